@@ -1,0 +1,3 @@
+//! Diff and validate DXIL shaders.
+
+#![forbid(unsafe_code)]

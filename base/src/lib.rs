@@ -1,0 +1,10 @@
+//! The error type, limits and text output that the dxil-tools crates share.
+
+#![forbid(unsafe_code)]
+
+mod error;
+pub mod limits;
+mod open_enum;
+pub mod text;
+
+pub use error::{Context, Error, Offset, Result};

@@ -1,0 +1,57 @@
+//! Every limit on input. Each stands far above any real shader; `docs/limits.md` lists them.
+
+use crate::{Result, error};
+
+/// A bound on something that a file could otherwise make as large as it likes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The name that a refusal gives.
+    pub name: &'static str,
+    /// The most that is allowed.
+    pub max: usize,
+}
+
+impl Limit {
+    /// Refuses, by name, an amount above the limit.
+    #[inline]
+    pub fn check(self, amount: usize) -> Result<()> {
+        if amount <= self.max {
+            Ok(())
+        } else {
+            Err(self.exceeded())
+        }
+    }
+
+    /// The refusal, for a caller that has done its own counting.
+    #[cold]
+    pub fn exceeded(self) -> crate::Error {
+        error!("over the limit {} of {}", self.name, self.max)
+    }
+}
+
+macro_rules! limits {
+    ($($(#[$doc:meta])* $name:ident = $max:expr;)*) => {
+        $($(#[$doc])* pub const $name: Limit = Limit { name: stringify!($name), max: $max };)*
+
+        /// All the limits.
+        pub const ALL: &[Limit] = &[$($name),*];
+    };
+}
+
+limits! {
+    /// Bytes in one bitcode module, so that every count in it fits 32 bits.
+    BITCODE_SIZE = 1 << 28;
+    /// Bitstream blocks inside one another.
+    BLOCK_NESTING = 32;
+    /// Record operands per bit of a module. Abbreviations can make operands cost no bits.
+    OPERANDS_PER_BIT = 2;
+    /// Types inside one another, not counting the members of a named struct behind a pointer.
+    TYPE_NESTING = 128;
+    /// Constants inside one another.
+    CONSTANT_NESTING = 128;
+    /// Bytes that one compressed section may expand to.
+    DECOMPRESSED_SIZE = 1 << 28;
+    /// Bytes of text for one file. Shared types and constants can double it at every level.
+    OUTPUT_SIZE = 1 << 28;
+}

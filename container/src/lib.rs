@@ -1,0 +1,3 @@
+//! Read and write DXContainer files, their parts, digests and PDBs.
+
+#![forbid(unsafe_code)]

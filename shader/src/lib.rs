@@ -1,0 +1,3 @@
+//! The typed model of a DXIL shader: reflection, listings and edits.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! dxil-dump.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! What the five programs share. It is no library for other programs.
