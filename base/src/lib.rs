@@ -5,6 +5,7 @@
 mod error;
 pub mod limits;
 mod open_enum;
+mod open_flags;
 pub mod text;
 
 pub use error::{Context, Error, Offset, Result};
