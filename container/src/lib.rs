@@ -17,3 +17,5 @@ pub use four_cc::FourCc;
 pub use kinds::*;
 pub use program::Program;
 pub use version::Version;
+pub mod pdb;
+mod slack;
