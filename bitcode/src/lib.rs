@@ -1,3 +1,8 @@
 //! Read, write and print LLVM 3.7 bitcode without LLVM.
 
 #![forbid(unsafe_code)]
+
+pub mod ir;
+
+pub use dxil_base::{Error, Result};
+pub use ir::Module;
