@@ -50,6 +50,10 @@ limits! {
     TYPE_NESTING = 128;
     /// Constants inside one another.
     CONSTANT_NESTING = 128;
+    /// Records in one root signature, counting again the ranges that its tables share.
+    ROOT_SIGNATURE_RECORDS = 1 << 20;
+    /// Source files embedded in one shader.
+    SOURCE_FILES = 1 << 20;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

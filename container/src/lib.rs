@@ -8,6 +8,8 @@ mod digest;
 mod four_cc;
 pub mod kinds;
 mod program;
+pub mod provenance;
+pub mod root_signature;
 mod version;
 
 pub use container::{Container, Part};
