@@ -1,3 +1,5 @@
 //! The typed model of a DXIL shader: reflection, listings and edits.
 
 #![forbid(unsafe_code)]
+
+pub mod ops;
