@@ -24,7 +24,9 @@ fn hlsl(payload: &[u8]) -> String {
 #[test]
 fn each_fixture_prints_its_snapshot_and_is_rebuilt_from_its_values() {
     let paths = fs::read_dir(FIXTURES).unwrap().map(|it| it.unwrap().path());
-    let payloads: Vec<_> = paths.filter(|it| it.extension().unwrap() == "rts0").collect();
+    let payloads: Vec<_> = paths
+        .filter(|it| it.extension().unwrap() == "rts0")
+        .collect();
     assert!(payloads.len() >= 18);
     for path in payloads {
         let payload = fs::read(&path).unwrap();
@@ -119,7 +121,10 @@ fn coverage_heeds_range_and_visibility() {
         slot.map(|slot| slot.owner)
     };
     assert_eq!(owner(Visibility::PIXEL, 2, 7), Some(SlotOwner::Range(4, 1)));
-    assert_eq!(owner(Visibility::PIXEL, 7, u32::MAX), Some(SlotOwner::Range(4, 1)));
+    assert_eq!(
+        owner(Visibility::PIXEL, 7, u32::MAX),
+        Some(SlotOwner::Range(4, 1))
+    );
     assert_eq!(owner(Visibility::PIXEL, 2, 8), None);
     assert_eq!(owner(Visibility::VERTEX, 2, 2), None);
     assert!(coverage.overlaps().is_empty());
