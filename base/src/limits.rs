@@ -42,6 +42,8 @@ macro_rules! limits {
 limits! {
     /// Bytes in one bitcode module, so that every count in it fits 32 bits.
     BITCODE_SIZE = 1 << 28;
+    /// Bytes read from a pipe or a device, which need never end.
+    STREAM_SIZE = 1 << 29;
     /// Bitstream blocks inside one another.
     BLOCK_NESTING = 32;
     /// Record operands per bit of a module. Abbreviations can make operands cost no bits.

@@ -40,6 +40,8 @@ pub struct Part<'a> {
     pub data: &'a [u8],
     /// Bytes before the header that belong to no part.
     gap: &'a [u8],
+    /// Zero for a payload that was saved without its header.
+    header_size: usize,
 }
 
 impl<'a> Part<'a> {
@@ -50,6 +52,15 @@ impl<'a> Part<'a> {
             offset,
             data,
             gap: &[],
+            header_size: PART_HEADER_SIZE,
+        }
+    }
+
+    /// A payload that is a whole file.
+    pub(crate) fn bare(tag: FourCc, data: &'a [u8]) -> Self {
+        Self {
+            header_size: 0,
+            ..Self::new(tag, 0, data)
         }
     }
 
@@ -82,7 +93,7 @@ impl<'a> Part<'a> {
 
     /// Where the payload stood.
     pub fn data_offset(&self) -> usize {
-        self.offset + PART_HEADER_SIZE
+        self.offset + self.header_size
     }
 
     /// Where the payload ended.

@@ -6,6 +6,7 @@ mod bytes;
 mod container;
 mod digest;
 mod four_cc;
+pub mod input;
 pub mod kinds;
 mod program;
 pub mod provenance;

@@ -41,6 +41,11 @@ pub fn container(bytes: &[u8]) -> Result<Embedded<'_>> {
         .within(|| format!("PDB stream {CONTAINER_STREAM}"))
 }
 
+/// Whether it is well formed and has nothing where a shader would be, as a linker's PDB may.
+pub(crate) fn lacks_container(bytes: &[u8]) -> bool {
+    Directory::parse(bytes).is_ok_and(|directory| directory.container().is_err())
+}
+
 /// A whole PDB, for writing it again.
 #[derive(Clone, Debug)]
 pub struct Pdb<'a> {
