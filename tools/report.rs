@@ -1,0 +1,142 @@
+//! What one piece of work has to say, held until its turn to be printed.
+
+use std::{fmt::Display, ops::Range, path::Path};
+
+use anstyle::Style;
+use dxil_base::text::{Put, printable};
+use serde::Serialize;
+
+/// How a run went. The worst status of any file is the exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Nothing to report.
+    #[default]
+    Fine = 0,
+    /// The answer is no: different, invalid or not reproduced.
+    Finding = 1,
+    /// There is no answer: bad usage, or a file that cannot be read.
+    Trouble = 2,
+}
+
+/// Output, messages and a status.
+///
+/// Colour is kept beside the text and not in it, so that every control character in
+/// [`out`](Self::out) can be escaped on its way to a terminal.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// For standard output.
+    pub out: Vec<u8>,
+    pub(crate) styles: Vec<(Range<usize>, Style)>,
+    pub(crate) messages: Vec<Message>,
+    pub(crate) status: Status,
+    coloured: bool,
+}
+
+/// A line for standard error.
+#[derive(Debug)]
+pub(crate) struct Message {
+    /// How much output came before it.
+    pub after: usize,
+    pub kind: MessageKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum MessageKind {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Report {
+    pub(crate) fn new(coloured: bool) -> Self {
+        Self {
+            coloured,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.truncate(0);
+        self.messages.clear();
+        self.status = Status::Fine;
+    }
+
+    /// Whether styles will be shown, and so are worth working out.
+    pub fn coloured(&self) -> bool {
+        self.coloured
+    }
+
+    /// Takes back the output from `length` on.
+    pub fn truncate(&mut self, length: usize) {
+        self.out.truncate(length);
+        self.styles.retain(|(range, _)| range.end <= length);
+    }
+
+    /// Gives a style to a range of [`out`](Self::out). Ranges must come in order; where one
+    /// overlaps the one before, that one keeps its style.
+    pub fn paint(&mut self, range: Range<usize>, style: Style) {
+        if self.coloured {
+            self.styles.push((range, style));
+        }
+    }
+
+    /// Appends text in a style.
+    pub fn styled(&mut self, style: Style, text: impl AsRef<[u8]>) -> &mut Self {
+        let start = self.out.len();
+        self.out.put(text);
+        self.paint(start..self.out.len(), style);
+        self
+    }
+
+    /// Appends a value as one line of JSON.
+    pub fn json_line(&mut self, value: &impl Serialize) {
+        let start = self.out.len();
+        match serde_json::to_writer(&mut self.out, value) {
+            Ok(()) => self.out.push(b'\n'),
+            Err(error) => {
+                self.truncate(start);
+                self.trouble(error);
+            }
+        }
+    }
+
+    /// Makes the exit status at least `status`.
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    /// Says what is wrong with a file, on standard error, and makes the exit status 2.
+    pub fn error(&mut self, file: &Path, what: impl Display) {
+        self.trouble(about(file, what));
+    }
+
+    /// As [`error`](Self::error), for trouble that belongs to no one file.
+    pub fn trouble(&mut self, what: impl Display) {
+        self.raise(Status::Trouble);
+        self.say(MessageKind::Error, what);
+    }
+
+    /// Warns about a file, on standard error.
+    pub fn warning(&mut self, file: &Path, what: impl Display) {
+        self.say(MessageKind::Warning, about(file, what));
+    }
+
+    /// Writes a plain line, such as a summary, to standard error.
+    pub fn note(&mut self, what: impl Display) {
+        self.say(MessageKind::Note, what);
+    }
+
+    fn say(&mut self, kind: MessageKind, what: impl Display) {
+        self.messages.push(Message {
+            after: self.out.len(),
+            kind,
+            text: what.to_string(),
+        });
+    }
+}
+
+fn about(file: &Path, what: impl Display) -> String {
+    let name = printable(file.as_os_str().as_encoded_bytes());
+    format!("{name}: {what}")
+}
