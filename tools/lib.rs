@@ -8,6 +8,7 @@ mod cli;
 mod console;
 pub mod highlight;
 mod ordered;
+pub mod out_dir;
 mod read;
 mod replace;
 mod report;

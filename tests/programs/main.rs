@@ -1,0 +1,3 @@
+//! The programs, end to end. One test binary, since each costs a link.
+
+mod support;
