@@ -2,5 +2,6 @@
 
 #![forbid(unsafe_code)]
 
+pub mod hl;
 pub mod ops;
 pub mod reflect;

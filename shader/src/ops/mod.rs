@@ -10,16 +10,22 @@
 //! assert!(sample.is_gradient);
 //! ```
 
+mod call;
 mod class;
 mod classes;
+mod instance;
 mod operation;
 mod overloads;
+mod requirements;
 mod stages;
 mod table;
 
+pub use call::{OpCall, OpFunctions};
 pub use class::{Class, Enumeration, Memory, OpType, Parameter};
+pub use instance::Instance;
 pub use operation::{Category, Counter, Opcode, Operation};
 pub use overloads::{Overloads, TypeSet};
+pub use requirements::Requirements;
 pub use stages::Stages;
 
 /// What the name of every operation's function starts with.
