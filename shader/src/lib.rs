@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod call_graph;
 pub mod hl;
 pub mod ops;
 pub mod reflect;
