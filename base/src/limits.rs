@@ -56,6 +56,8 @@ limits! {
     ROOT_SIGNATURE_RECORDS = 1 << 20;
     /// Source files embedded in one shader.
     SOURCE_FILES = 1 << 20;
+    /// Bytes in all the semantic names of one part, whose elements can share one long name.
+    SEMANTIC_NAMES_SIZE = 1 << 24;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -52,6 +52,15 @@ impl<'a> Reader<'a> {
             .map_err(|fault| error!("{fault}").within(what).at_byte(start))
     }
 
+    /// Reads a record of at most 64 bytes from an earlier version that lacks its last fields,
+    /// which become zero.
+    pub(crate) fn read_prefix<T: for<'x> BinRead<Args<'x> = ()>>(bytes: &[u8]) -> Result<T> {
+        let mut whole = [0; 64];
+        let size = bytes.len().min(size_of::<T>());
+        whole[..size].copy_from_slice(&bytes[..size]);
+        Reader::new(&whole).read("record")
+    }
+
     /// Reads a 32-bit size, count or offset.
     pub(crate) fn size(&mut self, what: &str) -> Result<usize> {
         self.read::<u32>(what).map(|size| size as usize)
