@@ -12,6 +12,7 @@ mod part_table;
 mod program;
 pub mod provenance;
 pub mod psv;
+pub mod rdat;
 pub mod root_signature;
 pub mod signature;
 mod small_parts;
