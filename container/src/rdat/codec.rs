@@ -15,6 +15,9 @@ const STRINGS: u32 = 1;
 const WORDS: u32 = 2;
 const BYTES: u32 = 5;
 
+/// Tables that preview compilers have numbered otherwise. One that does not decode stays bytes.
+const EXPERIMENTAL: std::ops::RangeInclusive<u32> = 13..=21;
+
 /// The sections that DXC writes before the other tables.
 const FIRST_SECTIONS: [u32; 6] = [
     STRINGS,
@@ -48,6 +51,8 @@ struct TableHeader {
 pub(super) struct Layout<'a> {
     version: u32,
     sections: Vec<Section<'a>>,
+    /// The sections that were decoded as tables, which are written even when they are empty.
+    tables: Vec<u32>,
     slack: &'a [u8],
 }
 
@@ -56,6 +61,7 @@ impl Default for Layout<'_> {
         Self {
             version: FIRST_VERSION,
             sections: Vec::new(),
+            tables: Vec::new(),
             slack: &[],
         }
     }
@@ -223,12 +229,14 @@ impl Visitor for ReadTables<'_, '_> {
         let mut reader = Reader::new(sections[number].rest);
         match read_table(&mut reader, self.data) {
             Ok(table) => *T::table_mut(self.data) = table,
+            Err(_) if EXPERIMENTAL.contains(&T::SECTION) => return,
             Err(fault) if self.outcome.is_ok() => {
                 self.outcome = Err(fault.within(T::TABLE_NAME).shifted(self.starts[number]))
             }
             Err(_) => {}
         }
         self.data.layout.sections[number].rest = reader.rest();
+        self.data.layout.tables.push(T::SECTION);
     }
 }
 
@@ -273,7 +281,7 @@ struct WriteTables<'d> {
 impl Visitor for WriteTables<'_> {
     fn visit<T: Row>(&mut self) {
         let table = T::table(self.data);
-        if !table.rows.is_empty() || self.data.has_section(T::SECTION) {
+        if !table.rows.is_empty() || self.data.layout.tables.contains(&T::SECTION) {
             self.contents
                 .push(write_table(table).map(|content| (T::SECTION, content)));
         }
