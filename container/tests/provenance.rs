@@ -3,9 +3,10 @@
 use std::fs;
 
 use dxil_container::{
-    Container, FourCc,
+    Container, FourCc, Version,
     pdb::{self, Pdb},
     provenance::*,
+    rdat,
 };
 
 const BLOCK: usize = 512;
@@ -107,4 +108,24 @@ fn the_compiler_version_is_decoded_and_written_back() {
     let edited = version.to_bytes().unwrap();
     assert_eq!(edited.len() % 4, 0);
     assert_eq!(CompilerVersion::parse(&edited).unwrap(), version);
+}
+
+#[test]
+fn pdb_information_survives_its_compression() {
+    let mut builder = rdat::Builder::for_validator(Version::new(1, 9));
+    let mut source = rdat::PdbSource::default();
+    (source.name, source.content) = (builder.string(b"a.hlsl"), builder.string(b"void main() {}"));
+    builder.record(source);
+    let bytes = PdbInfoPart::default()
+        .with_tables(&builder.finish())
+        .unwrap();
+
+    let part = PdbInfoPart::parse(&bytes).unwrap();
+    let tables = part.tables().unwrap();
+    assert_eq!(
+        tables.string(tables.pdb_sources.rows[0].content),
+        b"void main() {}"
+    );
+    assert_eq!(part.to_bytes().unwrap(), bytes);
+    assert!(PdbInfoPart::parse(&bytes[..bytes.len() - 8]).is_err());
 }

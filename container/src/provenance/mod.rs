@@ -2,9 +2,11 @@
 //! and sources).
 
 mod compression;
+mod pdb_info;
 mod source_info;
 mod version;
 
+pub use pdb_info::PdbInfoPart;
 pub use source_info::{Argument, SourceFile, SourceInfo};
 pub use version::CompilerVersion;
 
