@@ -19,6 +19,7 @@ mod attribute;
 mod constant;
 mod data_layout;
 mod debug;
+mod edit;
 mod global;
 mod instruction;
 mod metadata;
