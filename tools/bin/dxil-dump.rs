@@ -1,3 +1,0 @@
-//! dxil-dump.
-
-fn main() {}

@@ -1,0 +1,88 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use dxil_tools::Common;
+
+use crate::views::{self, View};
+
+const EXAMPLES: &str = "\
+Examples:
+  dxil-dump water.cso                        the listing, as dxc -dumpbin prints it
+  dxil-dump --annotate water.cso             the listing, with what each access touches
+  dxil-dump --resources --types water.h      bindings and layouts, from a -Fh header
+  dxil-dump --json build/shaders             one line of JSON for each shader in a directory
+  dxil-dump --stats --json water.cso         figures for a budget
+  dxil-dump --sources --out-dir src a.pdb    the files that it was compiled from
+  dxil-dump --out-dir listings build         one listing for each shader
+
+Exit status: 0 if every file was printed, 2 if one could not be.";
+
+/// Print compiled Direct3D 12 shaders (DXIL), as DXC does and in ways that it does not
+///
+/// With no view chosen, it prints what `dxc -dumpbin` prints, byte for byte. Views can be combined.
+#[derive(Parser)]
+#[command(name = "dxil-dump", after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Shaders in any form (container, part, bitcode, PDB, C header), directories, or - for stdin
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// Write one file for each input into DIR, and nothing to standard output
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Leave out the `; file:` line that heads each of several files
+    #[arg(long)]
+    pub no_filename: bool,
+
+    /// Each part's tag, offset and size, and the state of the digest
+    #[arg(long, help_heading = "Views")]
+    parts: bool,
+
+    /// The table of resource bindings, in DXC's words or LLVM's
+    #[arg(long, help_heading = "Views", value_name = "STYLE")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "dxc")]
+    resources: Option<TableStyle>,
+
+    /// The root signature, as HLSL that compiles to the same bytes
+    #[arg(long, help_heading = "Views")]
+    root_signature: bool,
+
+    /// What `dxa -dumppsv` prints
+    #[arg(long, help_heading = "Views")]
+    psv: bool,
+
+    /// What `dxa -dumprdat` prints
+    #[arg(long, help_heading = "Views")]
+    rdat: bool,
+
+    /// The whole reflection model, as one line of JSON for each file
+    #[arg(long, help_heading = "Views")]
+    #[arg(conflicts_with_all = ["root_signature", "psv", "rdat"])]
+    pub json: bool,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum TableStyle {
+    Dxc,
+    Llvm,
+}
+
+impl Arguments {
+    /// The views that were asked for, in the order that they are printed in.
+    pub fn views(&self) -> Vec<View> {
+        let offered = [
+            (self.parts, views::PARTS),
+            (self.root_signature, views::ROOT_SIGNATURE),
+            (self.psv, views::PSV),
+            (self.rdat, views::RDAT),
+        ];
+        let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
+        chosen.map(|(_, view)| view).collect()
+    }
+}
