@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod assembly;
 pub mod ir;
 
 pub use dxil_base::{Error, Result};
