@@ -6,3 +6,4 @@ pub mod call_graph;
 pub mod hl;
 pub mod ops;
 pub mod reflect;
+pub mod stats;
