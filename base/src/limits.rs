@@ -58,6 +58,12 @@ limits! {
     SOURCE_FILES = 1 << 20;
     /// Bytes in all the semantic names of one part, whose elements can share one long name.
     SEMANTIC_NAMES_SIZE = 1 << 24;
+    /// Nodes inside one another in a `dx.*` record.
+    METADATA_NESTING = 32;
+    /// Operands in one `dx.*` record. A node adds 8, and a shared node counts once for each use.
+    METADATA_OPERANDS = 1 << 22;
+    /// Different names of `dx.*` metadata in one module.
+    METADATA_RECORDS = 1024;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -4,6 +4,10 @@
 
 pub mod call_graph;
 pub mod hl;
+pub mod metadata;
 pub mod ops;
+mod program;
 pub mod reflect;
 pub mod stats;
+
+pub use program::Program;

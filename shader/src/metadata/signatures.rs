@@ -1,0 +1,70 @@
+//! The signatures in an entry point's metadata.
+
+use super::codec::*;
+use dxil_base::Result;
+use dxil_bitcode::ir::Text;
+use dxil_container::{ComponentType, InterpolationMode, SemanticKind};
+
+record! {
+    /// What a stage takes and gives.
+    pub struct Signatures {
+        /// The inputs.
+        inputs: Vec<SignatureElement> as or_null,
+        /// The outputs; of a mesh shader, those of each vertex.
+        outputs: Vec<SignatureElement> as or_null,
+        /// A hull shader's or domain shader's patch constants, or a mesh shader's primitive outputs.
+        patch_constants: Vec<SignatureElement> as or_null,
+    }
+
+    /// One input or output.
+    pub struct SignatureElement {
+        /// The element's number, by which `loadInput` and `storeOutput` name it.
+        id: u32,
+        /// The semantic, without an index.
+        name: Text,
+        /// The type of each component.
+        component_type: ComponentType as byte,
+        /// The system value.
+        kind: SemanticKind as byte,
+        /// The semantic index of each row.
+        indices: Vec<u32>,
+        /// The interpolation.
+        interpolation: InterpolationMode as byte,
+        /// The number of rows.
+        rows: u32,
+        /// The number of columns.
+        columns: u8,
+        /// The first register, or -1 if the element is not packed.
+        start_row: i32,
+        /// The first component, or -1 if the element is not packed.
+        start_column: i8,
+        /// What later versions added.
+        properties: ElementProperties as or_null,
+    }
+}
+
+tagged! {
+    /// The optional properties of a signature element.
+    pub struct ElementProperties {
+        /// A geometry shader's output stream.
+        0 => stream: u32,
+        /// The element's variable in a high-level module.
+        1 => symbol: Option<dxil_bitcode::ir::MetadataId>,
+        /// The columns that are indexed dynamically.
+        2 => dynamic_mask: u32,
+        /// The columns that are read or written, counted from the element's first.
+        3 => usage_mask: u32,
+    }
+}
+
+impl SignatureElement {
+    /// Whether the element has a place in the registers.
+    pub fn is_allocated(&self) -> bool {
+        self.start_row != -1 && self.start_column != -1
+    }
+
+    /// The semantic index of the first row.
+    pub fn first_index(&self) -> u32 {
+        self.indices.first().copied().unwrap_or(0)
+    }
+}
