@@ -4,6 +4,7 @@
 
 mod assembly;
 pub mod ir;
+pub mod text;
 
 pub use dxil_base::{Error, Result};
 pub use ir::Module;

@@ -1,0 +1,96 @@
+//! Text that is rendered once and copied many times.
+
+/// The longest text of a type or constant that is worth keeping. The bound keeps the cache
+/// linear in the module.
+pub(super) const SHORT: usize = 256;
+
+/// A piece of a [`Cache`]. The empty span stands for text that was not kept.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    #[inline]
+    pub(super) fn len(self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub(super) fn without_first(self, count: usize) -> Self {
+        Self {
+            start: self.start + count as u32,
+            len: self.len - count as u32,
+        }
+    }
+
+    #[inline]
+    pub(super) fn without_last(self) -> Self {
+        let len = self.len - 1;
+        Self { len, ..self }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Cache(Vec<u8>);
+
+impl Cache {
+    pub(super) fn new() -> Self {
+        Self::with_capacity(4096)
+    }
+
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
+    /// Keeps what `render` appends.
+    #[inline]
+    pub(super) fn render(&mut self, render: impl FnOnce(&mut Vec<u8>)) -> Span {
+        let start = self.0.len();
+        render(&mut self.0);
+        Span {
+            start: start as u32,
+            len: (self.0.len() - start) as u32,
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, text: &[u8]) -> Span {
+        self.render(|out| out.extend_from_slice(text))
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        super::is_full(&self.0)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, span: Span) -> &[u8] {
+        &self.0[span.start as usize..][..span.len()]
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&self, out: &mut Vec<u8>, span: Span) {
+        // A copy of a fixed size is two moves, where one of the true size is a call.
+        const CHUNK: usize = 32;
+        let start = span.start as usize;
+        match self.0.get(start..start + CHUNK) {
+            Some(chunk) if span.len() <= CHUNK => {
+                let end = out.len() + span.len();
+                out.extend_from_slice(chunk);
+                out.truncate(end);
+            }
+            _ => self.put_exactly(out, span),
+        }
+    }
+
+    #[inline(never)]
+    fn put_exactly(&self, out: &mut Vec<u8>, span: Span) {
+        out.extend_from_slice(self.get(span));
+    }
+}
