@@ -140,6 +140,17 @@ open_enum! {
     }
 }
 
+impl Ordering {
+    /// The strongest ordering that a `cmpxchg` with this one may have when it fails.
+    pub fn on_failure(self) -> Self {
+        match self {
+            Self::RELEASE => Self::MONOTONIC,
+            Self::ACQ_REL => Self::ACQUIRE,
+            other => other,
+        }
+    }
+}
+
 /// How an atomic operation synchronises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -82,6 +82,20 @@ impl Module {
         }
     }
 
+    /// What a node of either kind refers to, in record order.
+    pub fn references(&self, id: MetadataId) -> impl Iterator<Item = MetadataId> {
+        let (operands, fields) = match self[id] {
+            Metadata::Node { operands, .. } => (operands, List::EMPTY),
+            Metadata::Debug { fields, .. } => (List::EMPTY, fields),
+            _ => (List::EMPTY, List::EMPTY),
+        };
+        let fields = self[fields].iter().filter_map(|field| match *field {
+            DebugField::Reference(id) => id,
+            DebugField::Number(_) => None,
+        });
+        self[operands].iter().flatten().copied().chain(fields)
+    }
+
     /// The bytes of a metadata string.
     #[inline]
     pub fn metadata_string(&self, id: MetadataId) -> Option<&[u8]> {
@@ -98,6 +112,14 @@ impl Module {
             Metadata::Value(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Whether metadata wraps an argument or an instruction.
+    pub fn is_function_local(&self, id: MetadataId) -> bool {
+        matches!(
+            self[id],
+            Metadata::Value(Value::Argument(_) | Value::Instruction(_))
+        )
     }
 
     /// The integer constant that metadata wraps, zero-extended.

@@ -40,6 +40,8 @@ pub struct Module {
     pub locations: Vec<Location>,
     /// The use-list orders that the module records outside any function.
     pub use_lists: Vec<UseListOrder>,
+    /// The bytes of the file that LLVM would not read: unknown blocks, and any after the module.
+    pub unread: Vec<std::ops::Range<usize>>,
     pub(crate) types: Vec<Type>,
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
     pub(crate) pools: Pools,
@@ -88,6 +90,7 @@ impl Module {
             metadata_kinds: Vec::new(),
             locations: Vec::new(),
             use_lists: Vec::new(),
+            unread: Vec::new(),
             types: Vec::new(),
             type_ids: FxHashMap::default(),
             pools: Pools::default(),

@@ -1,0 +1,254 @@
+//! The type table.
+
+use super::Reader;
+use crate::bitstream::BlockHeader;
+use crate::codes::{PLAIN_TYPES, block, types as code};
+use crate::ir::{Module, Text, Type, TypeId};
+use dxil_base::{Error, Result, bail, error, limits};
+use std::collections::hash_map::Entry;
+
+#[derive(Default)]
+struct Table {
+    declared: Option<u64>,
+    pending_name: Option<Text>,
+    /// Types that were used before their record, which only a named struct may be.
+    early: Vec<TypeId>,
+}
+
+impl Reader<'_> {
+    pub(super) fn types(&mut self, header: BlockHeader) -> Result<()> {
+        let mut table = Table::default();
+        self.module.types.reserve(32);
+        self.module.type_ids.reserve(28);
+        self.type_ids.reserve(32);
+        self.leaf(header, |reader| reader.type_record(&mut table))?;
+        let (declared, found) = (table.declared.unwrap_or(0), self.type_ids.len());
+        if declared != found as u64 {
+            bail!("the type table declares {declared} types and holds {found}");
+        }
+        if table.pending_name.is_some() {
+            bail!("the type table ends with a name that no struct takes");
+        }
+        if let Some(early) = table
+            .early
+            .iter()
+            .find(|&&ty| self.module[ty].name().is_none())
+        {
+            bail!(
+                "type {} is used before its record, and is no named struct",
+                early.index()
+            );
+        }
+        check_nesting(&self.module)?;
+        self.module.add_common_types();
+        Ok(())
+    }
+
+    /// Gives a module that has no type table the types that every module has.
+    pub(super) fn require_types(&mut self) {
+        if self.module.types.is_empty() {
+            self.seen_blocks |= 1 << block::TYPE;
+            self.module.add_common_types();
+        }
+    }
+
+    fn type_record(&mut self, table: &mut Table) -> Result<()> {
+        let ty = match (self.record.code, table.declared) {
+            (code::NUMENTRY, None) => {
+                table.declared = Some(self.record.take()?);
+                return Ok(());
+            }
+            (code::NUMENTRY, _) | (_, None) => bail!("NUMENTRY must come first, and only once"),
+            (code::OPAQUE, _) => {
+                self.record.masked(0)?;
+                Type::Opaque {
+                    name: table.pending_name.take().unwrap_or_default(),
+                }
+            }
+            (code::STRUCT_NAMED, _) => {
+                let name = Some(table.pending_name.take().unwrap_or_default());
+                self.structure(name, table)?
+            }
+            _ if table.pending_name.is_some() => bail!("it follows a name, and is no named struct"),
+            (code::STRUCT_NAME, _) => {
+                table.pending_name = Some(self.rest_as_text()?);
+                return Ok(());
+            }
+            _ => self.structural_type(table)?,
+        };
+        let id = TypeId::new(self.module.types.len());
+        let first = match ty.name() {
+            Some(_) => id,
+            None => match self.module.type_ids.entry(ty.clone()) {
+                Entry::Occupied(equal) => *equal.get(),
+                Entry::Vacant(vacant) => *vacant.insert(id),
+            },
+        };
+        self.module.types.push(ty);
+        self.type_ids.push(first);
+        Ok(())
+    }
+
+    fn structural_type(&mut self, table: &mut Table) -> Result<Type> {
+        Ok(match self.record.code {
+            code::INTEGER => match self.record.take()? {
+                bits @ 1..0x80_0000 => Type::Integer { bits: bits as u32 },
+                bits => bail!("an integer cannot be {bits} bits wide"),
+            },
+            code::POINTER => {
+                let pointee = self.subtype(table)?;
+                if let Some(Type::Void | Type::Label | Type::Metadata) =
+                    self.module.types.get(pointee.index())
+                {
+                    bail!("nothing can point to type {}", pointee.index());
+                }
+                let address_space = self.record.optional(|record| record.word())?;
+                self.record.finish()?;
+                Type::Pointer {
+                    pointee,
+                    address_space,
+                }
+            }
+            code::ARRAY => Type::Array {
+                len: self.record.take()?,
+                element: self.element_type(table)?,
+            },
+            code::VECTOR => match self.record.word()? {
+                0 => bail!("a vector has no elements"),
+                len => Type::Vector {
+                    len,
+                    element: self.element_type(table)?,
+                },
+            },
+            code::FUNCTION | code::FUNCTION_OLD => {
+                let variadic = self.record.flag()?;
+                if self.record.code == code::FUNCTION_OLD {
+                    self.record.masked(0)?;
+                }
+                Type::Function {
+                    variadic,
+                    result: self.subtype(table)?,
+                    parameters: self.subtypes(table)?,
+                }
+            }
+            code::STRUCT_ANON => self.structure(None, table)?,
+            other => match PLAIN_TYPES.iter().find(|plain| plain.0 == other) {
+                Some(plain) => plain.1.clone(),
+                None => bail!("LLVM 3.7 has no such type"),
+            },
+        })
+    }
+
+    fn structure(&mut self, name: Option<Text>, table: &mut Table) -> Result<Type> {
+        Ok(Type::Struct {
+            name,
+            packed: self.record.flag()?,
+            members: self.subtypes(table)?,
+        })
+    }
+
+    fn subtypes(&mut self, table: &mut Table) -> Result<Box<[TypeId]>> {
+        let mut types = Vec::with_capacity(self.record.left());
+        while self.record.left() > 0 {
+            types.push(self.subtype(table)?);
+        }
+        Ok(types.into())
+    }
+
+    fn element_type(&mut self, table: &mut Table) -> Result<TypeId> {
+        let element = self.subtype(table)?;
+        match self.module.types.get(element.index()) {
+            Some(Type::Void | Type::Label | Type::Metadata | Type::Function { .. }) => {
+                bail!("type {} cannot be an element", element.index())
+            }
+            _ => Ok(element),
+        }
+    }
+
+    fn subtype(&mut self, table: &mut Table) -> Result<TypeId> {
+        match self.record.operands.get(self.record.taken) {
+            Some(&id)
+                if (self.type_ids.len() as u64..table.declared.unwrap_or(0).min(1 << 31))
+                    .contains(&id) =>
+            {
+                table.early.push(TypeId::new(self.record.take()? as usize));
+                Ok(TypeId::new(id as usize))
+            }
+            _ => self.ty(),
+        }
+    }
+
+    /// Takes a type's id.
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let id = self.record.word()?;
+        let ty = *self
+            .type_ids
+            .get(id as usize)
+            .ok_or_else(|| self.no_such_type(id))?;
+        self.record.usually(ty.index() as u64);
+        Ok(ty)
+    }
+
+    #[cold]
+    fn no_such_type(&self, id: u32) -> Error {
+        error!("it names type {id}, but there are {}", self.type_ids.len())
+    }
+
+    pub(super) fn pointer_to(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
+        self.module.add_type(Type::Pointer {
+            pointee,
+            address_space,
+        })
+    }
+
+    pub(super) fn pointee(&self, pointer: TypeId) -> Result<TypeId> {
+        let pointee = self.module[pointer].pointee();
+        pointee.ok_or_else(|| error!("type {} is not a pointer", pointer.index()))
+    }
+}
+
+/// Bounds each type's depth as it is printed, which stops at named structs, and as it lies in
+/// memory, which stops at pointers. A struct that contains itself is over the second bound.
+fn check_nesting(module: &Module) -> Result<()> {
+    let count = module.types.len();
+    // Named structs aside, a type uses only earlier ones.
+    let mut printed = vec![0; count];
+    for (index, ty) in module
+        .types
+        .iter()
+        .enumerate()
+        .filter(|ty| ty.1.name().is_none())
+    {
+        printed[index] = 1 + ty
+            .subtypes()
+            .map(|sub| printed[sub.index()])
+            .max()
+            .unwrap_or(0);
+        limits::TYPE_NESTING.check(printed[index])?;
+    }
+    let mut contained = vec![0; count];
+    (0..count).try_for_each(|index| {
+        contained_depth(module, TypeId::new(index), 1, &mut contained).map(drop)
+    })
+}
+
+fn contained_depth(
+    module: &Module,
+    ty: TypeId,
+    level: usize,
+    known: &mut [usize],
+) -> Result<usize> {
+    limits::TYPE_NESTING.check(level)?;
+    if known[ty.index()] == 0 {
+        let mut deepest = 0;
+        if module[ty].element_count().is_some() {
+            for member in module[ty].subtypes() {
+                deepest = deepest.max(contained_depth(module, member, level + 1, known)?);
+            }
+        }
+        limits::TYPE_NESTING.check(deepest + 1)?;
+        known[ty.index()] = deepest + 1;
+    }
+    Ok(known[ty.index()])
+}
