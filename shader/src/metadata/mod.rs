@@ -18,6 +18,8 @@ mod resource_type;
 mod resources;
 mod signatures;
 mod subobjects;
+#[cfg(test)]
+mod tests;
 mod type_system;
 mod view_id;
 

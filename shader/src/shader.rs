@@ -1,0 +1,150 @@
+//! The library's front door: a shader's modules, each read when it is first needed.
+
+use crate::Program;
+use dxil_base::{Error, Result, error};
+use dxil_bitcode::ir::Module;
+use dxil_container::{FourCc, input::Input};
+use std::sync::OnceLock;
+
+/// One of the modules that a file can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ModulePart {
+    /// What the driver runs: the DXIL part, or bare bitcode.
+    Program,
+    /// The same with debug information: the ILDB part.
+    Debug,
+    /// Names and types, without code: the STAT part.
+    Reflection,
+}
+
+impl ModulePart {
+    /// The tag of the container part.
+    pub const fn tag(self) -> FourCc {
+        match self {
+            Self::Program => FourCc::DXIL,
+            Self::Debug => FourCc::ILDB,
+            Self::Reflection => FourCc::STAT,
+        }
+    }
+}
+
+/// How much of a module is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Depth {
+    /// Types, globals and metadata. Function bodies are skipped, unless they have been read.
+    Declarations,
+    /// Everything.
+    Whole,
+}
+
+type Slot = OnceLock<Result<Box<Program>>>;
+
+/// A compiled shader.
+///
+/// Nothing is decoded until it is asked for, and then only once. An error names its part, and its
+/// offset counts from the start of the input's bytes.
+#[derive(Debug)]
+pub struct Shader<'a> {
+    input: Input<'a>,
+    /// By part, then by depth.
+    modules: [[Slot; 2]; 3],
+}
+
+impl<'a> Shader<'a> {
+    /// Reads a container, parts, a program or bitcode. For a PDB or a C header too, open a
+    /// [`ShaderFile`](dxil_container::input::ShaderFile) and pass its input to [`Self::new`].
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        Input::parse(bytes).map(Self::new)
+    }
+
+    /// The shader in an input.
+    pub fn new(input: Input<'a>) -> Self {
+        Self {
+            input,
+            modules: Default::default(),
+        }
+    }
+
+    /// The parts, or the bitcode.
+    pub fn input(&self) -> &Input<'a> {
+        &self.input
+    }
+
+    /// Whether the file holds this module.
+    pub fn has(&self, part: ModulePart) -> bool {
+        let is_bare = part == ModulePart::Program && self.input.bitcode().is_some();
+        is_bare || self.input.part(part.tag()).is_some()
+    }
+
+    /// One of the modules, if the file holds it.
+    pub fn module(&self, part: ModulePart, depth: Depth) -> Result<Option<&Program>> {
+        if !self.has(part) {
+            return Ok(None);
+        }
+        let slots = &self.modules[part as usize];
+        if let Some(Ok(whole)) = slots[Depth::Whole as usize].get() {
+            return Ok(Some(whole));
+        }
+        let program = slots[depth as usize].get_or_init(|| self.read(part, depth).map(Box::new));
+        program.as_deref().map(Some).map_err(Error::clone)
+    }
+
+    fn read(&self, part: ModulePart, depth: Depth) -> Result<Program> {
+        let (tag, (offset, bitcode)) = match self.input.part(part.tag()) {
+            Some(part) => {
+                let header = part.program()?;
+                (Some(part.tag), (header.bitcode_offset, header.bitcode))
+            }
+            None => (None, self.input.bitcode().unwrap_or_default()),
+        };
+        let module = match depth {
+            Depth::Declarations => Module::read_declarations(bitcode),
+            Depth::Whole => Module::read(bitcode),
+        };
+        let module = module.map_err(|error| match tag {
+            Some(tag) => error.shifted(offset).in_part(tag),
+            None => error.shifted(offset),
+        })?;
+        Ok(Program::in_part(module, tag))
+    }
+
+    /// The first of these modules that the file holds.
+    pub fn first_of(&self, parts: &[ModulePart], depth: Depth) -> Result<&Program> {
+        for &part in parts {
+            if let Some(program) = self.module(part, depth)? {
+                return Ok(program);
+            }
+        }
+        let tags: Vec<_> = parts.iter().map(|part| part.tag().to_string()).collect();
+        Err(error!("there is no {} part", tags.join(" or ")))
+    }
+
+    /// The code: the program, or else, as in a PDB, the debug module.
+    pub fn program(&self) -> Result<&Program> {
+        self.first_of(&[ModulePart::Program, ModulePart::Debug], Depth::Whole)
+    }
+
+    /// The declarations and metadata of the program, or else of whichever module there is.
+    pub fn declarations(&self) -> Result<&Program> {
+        let parts = [
+            ModulePart::Program,
+            ModulePart::Debug,
+            ModulePart::Reflection,
+        ];
+        self.first_of(&parts, Depth::Declarations)
+    }
+
+    /// The module that says the most of names and types: the reflection module, or else the debug
+    /// module, or else the program. [`Program::part`] tells which, and [`Program::is_stripped`]
+    /// whether even that one has lost them.
+    pub fn described(&self) -> Result<&Program> {
+        let parts = [
+            ModulePart::Reflection,
+            ModulePart::Debug,
+            ModulePart::Program,
+        ];
+        self.first_of(&parts, Depth::Declarations)
+    }
+}
