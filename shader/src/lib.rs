@@ -8,6 +8,9 @@ pub mod metadata;
 pub mod ops;
 mod program;
 pub mod reflect;
+mod shader;
 pub mod stats;
 
+pub use dxil_base::{Error, Result};
 pub use program::Program;
+pub use shader::{Depth, ModulePart, Shader};

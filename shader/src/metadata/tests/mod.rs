@@ -30,7 +30,10 @@ impl Builder {
 
     fn node(&mut self, operands: &[Operand]) -> Operand {
         let operands = self.0.add_list(operands.iter().copied());
-        Some(self.0.add_metadata(Metadata::Node { distinct: false, operands }))
+        Some(self.0.add_metadata(Metadata::Node {
+            distinct: false,
+            operands,
+        }))
     }
 
     fn ints(&mut self, values: &[u64]) -> Operand {
@@ -41,7 +44,11 @@ impl Builder {
     /// An `undef` of a struct with one member.
     fn struct_type(&mut self) -> Operand {
         let (name, members) = (Some(self.0.add_text("S")), [self.0.common.i32].into());
-        let ty = self.0.add_type(Type::Struct { name, members, packed: false });
+        let ty = self.0.add_type(Type::Struct {
+            name,
+            members,
+            packed: false,
+        });
         let undef = self.0.add_constant(ty, ConstantKind::Undef);
         Some(self.0.add_metadata(Metadata::Value(undef)))
     }
@@ -75,7 +82,9 @@ impl Builder {
 fn spell(module: &Module, name: &str) -> String {
     fn list(module: &Module, operands: &[Operand]) -> String {
         let one = |operand: &Operand| match operand.map(|id| module[id]) {
-            Some(Metadata::Node { operands, .. }) => format!("{{{}}}", list(module, &module[operands])),
+            Some(Metadata::Node { operands, .. }) => {
+                format!("{{{}}}", list(module, &module[operands]))
+            }
             Some(Metadata::String(text)) => module[text].escape_ascii().to_string(),
             Some(Metadata::Value(value)) => match module[module.constant_type(value).unwrap()] {
                 Type::Integer { bits } => format!("i{bits} {}", module.integer(value).unwrap()),
@@ -97,7 +106,14 @@ fn tree(module: Module) -> (String, dxil_base::Result<()>) {
 /// Tags out of order, one repeated, one unknown, and integers of unusual widths.
 fn odd_module() -> Module {
     let mut b = Builder::default();
-    let tags = [b.int(77), b.string("new"), b.int(0), b.int(5), b.sized(8, 0), b.sized(16, 9)];
+    let tags = [
+        b.int(77),
+        b.string("new"),
+        b.int(0),
+        b.int(5),
+        b.sized(8, 0),
+        b.sized(16, 9),
+    ];
     let (space, properties) = (b.sized(8, 3), b.node(&tags));
     let srv = b.srv(space, properties);
     let tags = [b.int(4), b.ints(&[8, 4, 1]), b.int(0), b.int(16)];
@@ -109,7 +125,10 @@ fn odd_module() -> Module {
 fn an_untouched_model_adds_nothing() {
     let mut module = odd_module();
     let before = format!("{module:?}");
-    let names = Records::decode(&module).unwrap().encode(&mut module).unwrap();
+    let names = Records::decode(&module)
+        .unwrap()
+        .encode(&mut module)
+        .unwrap();
     assert_eq!(names, ["dx.entryPoints", "dx.resources"]);
     assert_eq!(format!("{module:?}"), before);
 }
@@ -120,7 +139,10 @@ fn a_change_keeps_tag_order_unknown_tags_and_widths() {
     let original = module.clone();
     let mut records = Records::decode(&module).unwrap();
     let srv = &mut records.resources.srvs[0];
-    assert_eq!((srv.ty.kind, srv.ty.element_type), (ResourceKind::TEXTURE_2D, ComponentType::F32));
+    assert_eq!(
+        (srv.ty.kind, srv.ty.element_type),
+        (ResourceKind::TEXTURE_2D, ComponentType::F32)
+    );
     (srv.binding.space, srv.binding.lower_bound) = (6, 7);
     srv.ty.element_type = ComponentType::F16;
     let entry = &mut records.entry_points[0].properties;
@@ -132,7 +154,10 @@ fn a_change_keeps_tag_order_unknown_tags_and_widths() {
                 {i32 77, new, i32 0, i32 5, i8 0, i16 8}}}, null, null, null}";
     assert_eq!(spell(&module, "dx.resources"), srvs);
     let properties = "{i32 4, {i32 8, i32 4, i32 1}, i32 0, i32 524288, i32 8, i32 5}";
-    assert_eq!(spell(&module, "dx.entryPoints"), format!("{{null, main, null, {srvs}, {properties}}}"));
+    assert_eq!(
+        spell(&module, "dx.entryPoints"),
+        format!("{{null, main, null, {srvs}, {properties}}}")
+    );
     // The range's id and its sample count shared a constant with the register.
     assert!(module.metadata.starts_with(&original.metadata));
     assert!(module.constants.starts_with(&original.constants));
@@ -155,10 +180,17 @@ fn a_value_that_outgrows_its_integer_gets_a_wider_one() {
 fn the_tree_names_fields_and_numbers_unknown_tags() {
     let (text, result) = tree(odd_module());
     result.unwrap();
-    for line in ["      name: \"albedo\"\n", "      element_type: F32\n", "      tag 77: \"new\"\n"] {
+    for line in [
+        "      name: \"albedo\"\n",
+        "      element_type: F32\n",
+        "      tag 77: \"new\"\n",
+    ] {
         assert!(text.contains(line), "{text}");
     }
-    assert!(text.contains("flags: EnableRawAndStructuredBuffers\n      num_threads: 8, 4, 1\n"), "{text}");
+    assert!(
+        text.contains("flags: EnableRawAndStructuredBuffers\n      num_threads: 8, 4, 1\n"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -186,7 +218,9 @@ fn a_cycle_meets_a_limit() {
     let mut b = Builder::default();
     let (tag, list) = (b.int(11), b.node(&[None]));
     let field = b.node(&[tag, list]);
-    let Metadata::Node { operands, .. } = b.0[list.unwrap()] else { unreachable!() };
+    let Metadata::Node { operands, .. } = b.0[list.unwrap()] else {
+        unreachable!()
+    };
     b.0[operands][0] = field;
     let error = Records::decode(&b.with_field(field)).unwrap_err();
     assert!(error.message().contains("METADATA_NESTING"), "{error}");
@@ -213,5 +247,8 @@ fn view_id_words_split_by_stage() {
     assert_eq!(outputs.inputs_of(0).collect::<Vec<_>>(), [0, 1]);
     assert_eq!(state.patch_constants.inputs_of(1).collect::<Vec<_>>(), [0]);
     let error = ViewIdState::parse(&words, ShaderKind::HULL, true).unwrap_err();
-    assert_eq!(error.message(), "dependency table: expected 2 words, found 0");
+    assert_eq!(
+        error.message(),
+        "dependency table: expected 2 words, found 0"
+    );
 }

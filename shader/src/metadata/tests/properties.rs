@@ -18,21 +18,39 @@ struct Stage {
 
 static STAGE: LazyLock<Stage> = LazyLock::new(|| {
     let mut module = Module::default();
-    let mut texts = ["albedo", "SV_Target0", "caf\u{e9}"].map(|text| module.add_text(text)).to_vec();
+    let mut texts = ["albedo", "SV_Target0", "caf\u{e9}"]
+        .map(|text| module.add_text(text))
+        .to_vec();
     texts.push(Text::EMPTY);
     let add = |count| {
         let (name, members) = (Some(texts[0]), vec![module.common.i32; count].into());
-        module.add_type(Type::Struct { name, members, packed: false })
+        module.add_type(Type::Struct {
+            name,
+            members,
+            packed: false,
+        })
     };
     let structs: Vec<_> = (0..5).map(add).collect();
     let add = |&element| {
         let (name, members) = (Some(texts[0]), [element].into());
-        let pointee = module.add_type(Type::Struct { name, members, packed: false });
-        let pointer = module.add_type(Type::Pointer { pointee, address_space: 0 });
+        let pointee = module.add_type(Type::Struct {
+            name,
+            members,
+            packed: false,
+        });
+        let pointer = module.add_type(Type::Pointer {
+            pointee,
+            address_space: 0,
+        });
         module.add_constant(pointer, ConstantKind::Undef)
     };
     let symbols = structs.iter().map(add).collect();
-    Stage { module, texts, structs, symbols }
+    Stage {
+        module,
+        texts,
+        structs,
+        symbols,
+    }
 });
 
 fn text() -> impl Strategy<Value = Text> {
@@ -121,7 +139,8 @@ prop_compose! {
 }
 
 fn field() -> impl Strategy<Value = FieldAnnotation> {
-    (plain_field(), vec(plain_field(), 0..3)).prop_map(|(field, bitfields)| FieldAnnotation { bitfields, ..field })
+    (plain_field(), vec(plain_field(), 0..3))
+        .prop_map(|(field, bitfields)| FieldAnnotation { bitfields, ..field })
 }
 
 fn template_argument() -> impl Strategy<Value = TemplateArgument> {
