@@ -64,6 +64,8 @@ limits! {
     METADATA_OPERANDS = 1 << 22;
     /// Different names of `dx.*` metadata in one module.
     METADATA_RECORDS = 1024;
+    /// Resources that one handle lists as its origins. Any further ones count as unknown.
+    HANDLE_ORIGINS = 16;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.
