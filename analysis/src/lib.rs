@@ -1,3 +1,5 @@
 //! Diff and validate DXIL shaders.
 
 #![forbid(unsafe_code)]
+
+pub mod validate;

@@ -70,4 +70,8 @@ limits! {
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.
     OUTPUT_SIZE = 1 << 28;
+    /// Findings that a report lists for one rule. The rest are counted.
+    FINDINGS_PER_RULE = 100;
+    /// Bytes of one finding's message, name or instruction. The rest is cut off.
+    FINDING_TEXT = 2048;
 }

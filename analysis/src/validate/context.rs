@@ -1,0 +1,203 @@
+//! What every check knows of the shader.
+
+use std::ops::Deref;
+
+use dxil_base::{Result, error, text::printable};
+use dxil_bitcode::ir::{DataLayout, GlobalId, Module, TypeId};
+use dxil_bitcode::text::Printer;
+use dxil_container::{ShaderKind, Version, input::Input};
+use dxil_shader::call_graph::CallGraph;
+use dxil_shader::metadata::{EntryPoint, Resource, Resources, ShaderFlags};
+use dxil_shader::ops::OpFunctions;
+use dxil_shader::{Program, Shader};
+
+use super::{Findings, Options};
+
+/// The validator of DXC 1.9.2607, whose verdicts these are.
+const NEWEST_VALIDATOR: Version = Version::new(1, 9);
+
+/// Runs a printing function and gives its text. The printer is made lazily behind this, because
+/// a cell that held it would make [`Context`] invariant over its lifetime.
+type Render<'a> = dyn Fn(&dyn Fn(&Printer, &mut Vec<u8>)) -> String + 'a;
+
+/// A module whose essential metadata could be read. It derefs to the [`Findings`].
+pub(crate) struct Context<'a> {
+    pub options: &'a Options,
+    pub shader: &'a Shader<'a>,
+    /// The file, in whatever form it has.
+    pub input: &'a Input<'a>,
+    /// The DXIL part or the bare bitcode, with its typed metadata.
+    pub program: &'a Program,
+    pub module: &'a Module,
+    /// The ILDB part, which is read but not validated.
+    pub debug: Option<&'a Program>,
+    pub ops: OpFunctions<'a>,
+    pub calls: CallGraph,
+    pub layout: DataLayout<'a>,
+    pub resources: &'a Resources,
+    /// The only entry point, or all of a library's but the one that stands for the library.
+    pub shaders: &'a [EntryPoint],
+    /// The flags that the module states.
+    pub flags: ShaderFlags,
+    pub stage: ShaderKind,
+    pub shader_model: Version,
+    pub dxil_version: Version,
+    /// Compare it with `at_least`, since 0.0 counts as the newest.
+    pub validator: Version,
+    pub is_library: bool,
+    /// Whether the file is bare bitcode. `dxv` puts that into a container first, which takes out
+    /// the debug information, the root signature and the subobjects, and derives the other parts.
+    pub is_bare: bool,
+    pub has_native_16_bit: bool,
+    /// By global, an index into `shaders`: the one whose function it is.
+    entries: Vec<Option<u32>>,
+    /// Likewise, the first hull shader whose patch constant function it is.
+    hull_shaders: Vec<Option<u32>>,
+    findings: &'a Findings,
+    render: &'a Render<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        shader: &'a Shader<'a>,
+        program: &'a Program,
+        debug: Option<&'a Program>,
+        options: &'a Options,
+        findings: &'a Findings,
+        render: &'a Render<'a>,
+    ) -> Result<Self> {
+        let (input, module) = (shader.input(), program.module());
+        let (stage, shader_model) = program.shader_model()?;
+        let (is_library, is_bare) = (stage == ShaderKind::LIBRARY, input.bitcode().is_some());
+        let flags = program.flags()?;
+        let shaders = program
+            .entry_points()?
+            .get(usize::from(is_library)..)
+            .unwrap_or_default();
+        let no_version = || program.locate(error!("the module has no !dx.version"));
+        let validator = match program.stated_validator_version()? {
+            None if is_bare => NEWEST_VALIDATOR,
+            _ => program.validator_version()?,
+        };
+
+        let mut entries = vec![None; module.globals.len()];
+        let mut hull_shaders = entries.clone();
+        for (index, entry) in (0..).zip(shaders) {
+            if let Some(function) = entry.function {
+                entries[function.index()] = Some(index);
+            }
+            if let Some(function) = entry
+                .properties
+                .hull
+                .as_ref()
+                .and_then(|it| it.patch_constant_function)
+            {
+                hull_shaders[function.index()].get_or_insert(index);
+            }
+        }
+
+        Ok(Self {
+            options,
+            shader,
+            input,
+            program,
+            module,
+            debug,
+            ops: OpFunctions::new(module),
+            calls: CallGraph::new(module),
+            layout: DataLayout::new(module),
+            resources: program.resources()?,
+            shaders,
+            flags,
+            stage,
+            shader_model,
+            dxil_version: program.dxil_version()?.ok_or_else(no_version)?,
+            validator,
+            is_library,
+            is_bare,
+            has_native_16_bit: flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
+            entries,
+            hull_shaders,
+            findings,
+            render,
+        })
+    }
+
+    /// The entry point that a function is.
+    #[inline]
+    pub fn entry(&self, function: GlobalId) -> Option<&'a EntryPoint> {
+        self.shaders.get(self.entry_index(function)?)
+    }
+
+    /// As [`entry`](Self::entry), as an index into `shaders`.
+    #[inline]
+    pub fn entry_index(&self, function: GlobalId) -> Option<usize> {
+        Some(self.entries[function.index()]? as usize)
+    }
+
+    /// The first hull shader whose patch constant function this is, as an index into `shaders`.
+    pub fn hull_shader_of(&self, function: GlobalId) -> Option<usize> {
+        Some(self.hull_shaders[function.index()]? as usize)
+    }
+
+    pub fn is_patch_constant(&self, function: GlobalId) -> bool {
+        self.hull_shader_of(function).is_some()
+    }
+
+    /// The stage of one of `shaders`.
+    pub fn stage_of(&self, entry: &EntryPoint) -> ShaderKind {
+        if self.is_library {
+            entry.properties.kind.unwrap_or(ShaderKind::INVALID)
+        } else {
+            self.stage
+        }
+    }
+
+    /// A type as the listing prints it, for a message.
+    pub fn type_text(&self, ty: TypeId) -> String {
+        self.text(|printer, out| printer.ty(out, ty))
+    }
+
+    /// Any piece of the module as the listing prints it, for a message.
+    pub fn text(&self, print: impl Fn(&Printer, &mut Vec<u8>)) -> String {
+        (self.render)(&print)
+    }
+
+    /// A resource for a message: its name, from ILDB if it was stripped, and its register.
+    pub fn resource_name(&self, resource: &Resource) -> String {
+        let (class, binding) = (resource.ty.class, resource.binding);
+        let in_debug = || {
+            let debug = self.debug?;
+            let twin = debug
+                .resources()
+                .ok()?
+                .of_class(class)
+                .get(binding.id as usize)?;
+            Some(&debug.module()[twin.name])
+        };
+        let name = Some(&self.module[resource.name])
+            .filter(|name| !name.is_empty())
+            .or_else(in_debug);
+        let mut text = name.map_or_else(
+            || format!("{class} {}", binding.id),
+            |name| printable(name).into(),
+        );
+        if let Some(letter) = class.register_letter().filter(|_| binding.is_allocated()) {
+            let space = if binding.space == 0 {
+                String::new()
+            } else {
+                format!(",space{}", binding.space)
+            };
+            text += &format!(" ({letter}{}{space})", binding.lower_bound);
+        }
+        text
+    }
+}
+
+impl Deref for Context<'_> {
+    type Target = Findings;
+
+    fn deref(&self) -> &Findings {
+        self.findings
+    }
+}

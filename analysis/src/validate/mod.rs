@@ -1,0 +1,145 @@
+//! Validation: the verdict that `dxv` gives, under DXC's rule names, and rules of our own.
+//!
+//! ```
+//! use dxil_analysis::validate::{Options, validate};
+//!
+//! let report = validate(b"DXBC, cut short", &Options::default());
+//! assert!(!report.is_valid());
+//! assert_eq!(report.findings[0].rule.name(), "FILE.READABLE");
+//! ```
+
+// First, so that every check has `report!`.
+#[macro_use]
+mod findings;
+
+mod container;
+#[allow(dead_code)]
+mod context;
+mod ir;
+mod locate;
+mod metadata;
+mod operations;
+mod own;
+mod report;
+mod root_signature;
+mod rule;
+mod rules;
+
+use dxil_container::FourCc;
+use dxil_container::input::ShaderFile;
+use dxil_shader::{Depth, ModulePart, Program, Shader};
+
+use self::context::Context;
+use self::findings::{Findings, Place};
+use self::locate::Locator;
+pub use self::report::{Finding, Location, Report, SourceLine};
+pub use self::rule::{Rule, Severity};
+
+/// Which rules to check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RuleSet {
+    /// DXC's and our own.
+    #[default]
+    All,
+    /// Only DXC's, for the verdict that `dxv` gives.
+    Dxv,
+}
+
+/// How to validate.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which rules to check.
+    pub rules: RuleSet,
+    /// Whether a container without a digest is an error, and not a warning.
+    pub require_signed: bool,
+}
+
+/// Validates a shader in any form. Bytes that are damaged, or no shader, are a finding.
+pub fn validate(bytes: &[u8], options: &Options) -> Report {
+    match ShaderFile::recognize(bytes) {
+        Ok(file) => validate_file(&file, options),
+        Err(refusal) => {
+            let findings = Findings::default();
+            findings.fault(Rule::FILE_READABLE, &refusal.into());
+            findings.into_report()
+        }
+    }
+}
+
+/// Validates a file that has been recognised as a shader. In a PDB or C header, offsets count
+/// from the start of the shader that it holds.
+pub fn validate_file(file: &ShaderFile, options: &Options) -> Report {
+    let findings = Findings::default();
+    match file.input() {
+        Ok(input) => check_shader(&Shader::new(input), options, &findings),
+        Err(fault) => findings.fault(Rule::FILE_READABLE, &fault),
+    }
+    findings.into_report()
+}
+
+/// Takes the steps that `dxv` takes. It stops at the first that fails; we stop only where nothing
+/// is left to check.
+fn check_shader(shader: &Shader, options: &Options, findings: &Findings) {
+    if options.rules == RuleSet::All {
+        own::check_file(shader.input(), options, findings);
+    }
+    if !shader.has(ModulePart::Program) {
+        return match shader.input().parts() {
+            [part] if part.tag == FourCc::RTS0 => root_signature::check_alone(part, findings),
+            _ => report!(
+                findings,
+                Rule::CONTAINER_PART_MISSING,
+                Place::File,
+                "the file has no DXIL part"
+            ),
+        };
+    }
+    let (program, debug) = (
+        read(shader, ModulePart::Program, findings),
+        read(shader, ModulePart::Debug, findings),
+    );
+    let Some(program) = program else {
+        return;
+    };
+    let locator = Locator::new(program, debug);
+    match Context::new(shader, program, debug, options, findings, &|print| {
+        locator.render(print)
+    }) {
+        Ok(cx) => check_module(&cx),
+        Err(fault) => findings.fault(Rule::META_WELL_FORMED, &fault),
+    }
+    findings.locate(|places| locator.fill_in(places));
+}
+
+fn read<'a>(shader: &'a Shader, part: ModulePart, findings: &Findings) -> Option<&'a Program> {
+    shader.module(part, Depth::Whole).unwrap_or_else(|fault| {
+        let has_bad_header = shader
+            .input()
+            .part(part.tag())
+            .is_some_and(|it| it.program().is_err());
+        findings.fault(
+            if has_bad_header {
+                Rule::FILE_READABLE
+            } else {
+                Rule::BITCODE_VALID
+            },
+            &fault,
+        );
+        None
+    })
+}
+
+fn check_module(cx: &Context) {
+    ir::check(cx);
+    metadata::check(cx);
+    operations::check(cx);
+    if let Some(container) = cx.input.container() {
+        container::check(cx, container);
+    }
+    root_signature::check(cx);
+    if cx.options.rules == RuleSet::All {
+        own::check(cx);
+    }
+}

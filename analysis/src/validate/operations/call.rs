@@ -1,0 +1,106 @@
+//! A call whose function has the operation's type, and the function that it stands in.
+
+use dxil_bitcode::ir::{Body, GlobalId, InstructionId, Value};
+use dxil_container::{ShaderKind, Version};
+use dxil_shader::ops::{OpCall, Operation};
+
+use crate::validate::{Context, Place, Rule};
+
+/// The function whose calls are being checked.
+pub(super) struct Function<'a> {
+    pub cx: &'a Context<'a>,
+    pub id: GlobalId,
+    pub body: &'a Body,
+    /// The stage that it runs in; `LIBRARY` for a library's function that any stage may call.
+    pub stage: ShaderKind,
+}
+
+impl<'a> Function<'a> {
+    pub fn new(cx: &'a Context<'a>, id: GlobalId, body: &'a Body) -> Self {
+        let stage = match cx.entry(id) {
+            Some(entry) if cx.is_library => cx.stage_of(entry),
+            None if cx.is_patch_constant(id) => ShaderKind::HULL,
+            _ => cx.stage,
+        };
+        Self {
+            cx,
+            id,
+            body,
+            stage,
+        }
+    }
+}
+
+/// A call that has an argument of the right type for each of its operation's parameters.
+pub(super) struct Call<'a> {
+    pub cx: &'a Context<'a>,
+    pub function: &'a Function<'a>,
+    pub id: InstructionId,
+    pub op: OpCall<'a>,
+    pub operation: &'static Operation,
+}
+
+impl Call<'_> {
+    /// The arguments from the named parameter on. Empty if the operation has no such parameter.
+    #[inline]
+    pub fn from(&self, parameter: &str) -> &[Value] {
+        let position = self.operation.class.position(parameter);
+        position
+            .and_then(|it| self.op.arguments.get(it..))
+            .unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn arg(&self, parameter: &str) -> Option<Value> {
+        self.from(parameter).first().copied()
+    }
+
+    #[inline]
+    pub fn is_undef(&self, parameter: &str) -> bool {
+        self.arg(parameter)
+            .is_some_and(|value| self.cx.module.is_undef(value))
+    }
+
+    #[inline]
+    pub fn integer(&self, parameter: &str) -> Option<u64> {
+        self.cx.module.integer(self.arg(parameter)?)
+    }
+
+    /// An argument that must be a constant; it is a finding if it is not.
+    pub fn constant(&self, parameter: &str) -> Option<u64> {
+        let value = self.integer(parameter);
+        if value.is_none() {
+            let name = self.name();
+            report!(
+                self.cx,
+                Rule::INSTR_OP_CONST,
+                self,
+                "{parameter} of {name} must be a constant"
+            );
+        }
+        value
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.operation.name
+    }
+
+    /// Whether the module's shader model is `6.minor` or later.
+    pub fn has_model(&self, minor: u32) -> bool {
+        self.cx.shader_model >= Version::new(6, minor)
+    }
+}
+
+impl From<&Call<'_>> for Place {
+    fn from(call: &Call) -> Self {
+        (call.function.id, call.id).into()
+    }
+}
+
+/// Reports a finding at a call.
+macro_rules! fail {
+    ($call:expr, $rule:ident, $($message:tt)+) => {
+        report!($call.cx, $crate::validate::Rule::$rule, $call, $($message)+)
+    };
+}
+pub(super) use fail;

@@ -1,0 +1,112 @@
+//! Functions without a body: which may be declared, and how they may be used.
+
+use dxil_base::text::printable;
+use dxil_bitcode::ir::{GlobalId, GlobalKind, Instruction, InstructionId, Op, Value};
+
+use super::call::Function;
+use crate::validate::{Context, Place, Rule};
+
+/// Which declarations are used.
+pub(super) struct Uses<'a> {
+    cx: &'a Context<'a>,
+    /// By global: whether it is a declaration that these rules cover and that nothing uses yet.
+    unused: Vec<bool>,
+    covered: Vec<bool>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(cx: &'a Context<'a>) -> Self {
+        let module = cx.module;
+        let mut covered = vec![false; module.globals.len()];
+        for (id, global, function) in module.functions() {
+            let name = module.name(id);
+            let is_lifetime = matches!(name, b"llvm.lifetime.start" | b"llvm.lifetime.end");
+            // dxv moves the debug information of bare bitcode to ILDB before it validates.
+            let is_stripped = cx.is_bare && name.starts_with(b"llvm.dbg.");
+            if function.is_definition
+                || is_stripped
+                || is_lifetime && cx.dxil_version.at_least(1, 6)
+            {
+                continue;
+            }
+            let is_operation =
+                cx.ops.contains(id) && !module[global.value_type].parameters().is_empty();
+            if is_operation || cx.is_library {
+                covered[id.index()] = true;
+            } else {
+                report!(
+                    cx,
+                    Rule::DECL_DXIL_FN_EXTERN,
+                    id,
+                    "{} has no body and is no DXIL operation",
+                    printable(name)
+                );
+            }
+        }
+
+        let mut uses = Self {
+            cx,
+            unused: covered.clone(),
+            covered,
+        };
+        let in_constants = module
+            .constants
+            .iter()
+            .flat_map(|it| &module[it.kind.operands()]);
+        let in_globals = module
+            .globals
+            .iter()
+            .filter_map(|global| match &global.kind {
+                GlobalKind::Variable(variable) => variable.initializer.as_ref(),
+                GlobalKind::Alias(target) => Some(target),
+                _ => None,
+            });
+        for &value in in_constants.chain(in_globals) {
+            if let Value::Global(id) = value {
+                uses.note_address(id, id.into());
+            }
+        }
+        uses
+    }
+
+    #[inline]
+    pub fn note(&mut self, function: &Function, id: InstructionId, instruction: &Instruction) {
+        for &operand in &self.cx.module[instruction.operands] {
+            match (operand, instruction.op) {
+                (Value::Global(global), Op::Call { .. }) => self.unused[global.index()] = false,
+                (Value::Global(global), _) => self.note_address(global, (function.id, id).into()),
+                _ => {}
+            }
+        }
+    }
+
+    fn note_address(&mut self, global: GlobalId, place: Place) {
+        if self.covered[global.index()] {
+            self.unused[global.index()] = false;
+            report!(
+                self.cx,
+                Rule::DECL_FN_IS_CALLED,
+                place,
+                "{} is used as a value, and may only be called",
+                printable(self.cx.module.name(global))
+            );
+        }
+    }
+
+    pub fn finish(self) {
+        let cx = self.cx;
+        for (id, _) in cx
+            .module
+            .iter_globals()
+            .filter(|(id, _)| self.unused[id.index()])
+        {
+            report!(
+                cx,
+                Rule::DECL_USED_EXTERNAL_FUNCTION,
+                id,
+                "{} is declared and never called",
+                printable(cx.module.name(id))
+            );
+        }
+    }
+}
