@@ -16,6 +16,7 @@
 
 mod arena;
 mod attribute;
+mod cfg;
 mod constant;
 mod data_layout;
 mod debug;
@@ -31,6 +32,7 @@ pub use arena::{
     MetadataId, Pooled, Text, TypeId,
 };
 pub use attribute::{Attribute, AttributeGroup, AttributeKind, AttributeSlot};
+pub use cfg::Cfg;
 pub use constant::{Constant, ConstantKind};
 pub use data_layout::DataLayout;
 pub use debug::{DebugField, DebugKind, DebugNode, FieldKind, Location};
