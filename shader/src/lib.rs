@@ -5,6 +5,7 @@
 pub mod call_graph;
 pub mod handles;
 pub mod hl;
+pub mod listing;
 pub mod metadata;
 pub mod ops;
 mod program;

@@ -1,0 +1,105 @@
+//! The listing that `dxc -dumpbin` prints, and its table of resources.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let bytes = std::fs::read("shader.dxil")?;
+//! let mut text = Vec::new();
+//! dxil_shader::listing::write(&dxil_shader::Shader::parse(&bytes)?, &mut text)?;
+//! # Ok(()) }
+//! ```
+
+mod bindings;
+mod buffers;
+mod comments;
+mod overloads;
+mod parts;
+mod signatures;
+mod subobjects;
+mod view_id;
+
+pub use bindings::Dialect;
+pub use comments::Comments;
+
+use crate::{Depth, ModulePart, Program, Shader};
+use dxil_base::{Result, limits::OUTPUT_SIZE};
+use dxil_bitcode::ir::InstructionId;
+use dxil_bitcode::text::{FunctionPrinter, Printer, Style};
+use dxil_container::ShaderKind;
+
+/// The module that a listing shows: the one with debug information, if there is one.
+pub fn listed<'a>(shader: &'a Shader<'_>) -> Result<&'a Program> {
+    listed_to(shader, Depth::Whole)
+}
+
+fn listed_to<'a>(shader: &'a Shader<'_>, depth: Depth) -> Result<&'a Program> {
+    let has_debug = shader.has(ModulePart::Debug);
+    let part = if has_debug {
+        ModulePart::Debug
+    } else {
+        ModulePart::Program
+    };
+    shader.first_of(&[part], depth)
+}
+
+/// The reflection module. DXC passes over a STAT part that holds something else.
+fn reflection<'a>(shader: &'a Shader<'_>) -> Result<Option<&'a Program>> {
+    match shader.input().part(ModulePart::Reflection.tag()) {
+        Some(part) if part.program().is_ok() => {
+            shader.module(ModulePart::Reflection, Depth::Declarations)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Appends what `dxc -dumpbin` prints to standard output.
+pub fn write(shader: &Shader<'_>, out: &mut Vec<u8>) -> Result<()> {
+    write_annotated(shader, out, |_, _, _| {})
+}
+
+/// Appends the listing, with what `annotate` appends after DXC's own comments on each instruction
+/// of the [`listed`] module.
+pub fn write_annotated(
+    shader: &Shader<'_>,
+    out: &mut Vec<u8>,
+    mut annotate: impl FnMut(&FunctionPrinter<'_>, InstructionId, &mut Vec<u8>),
+) -> Result<()> {
+    let program = listed(shader)?;
+    let module = program.module();
+    parts::write(shader.input(), program.part(), out)?;
+    let mut style = Style::default();
+    if module.named("dx.version").is_some() {
+        write_metadata(shader, program, out)?;
+        style.global_names = overloads::corrected_names(module);
+    }
+    let mut comments = Comments::new(module);
+    let printed = Printer::with_style(module, &style).write(out, &mut |function, id, out| {
+        comments.write(function, id, out);
+        annotate(function, id, out);
+    });
+    out.push(b'\n');
+    printed.map_err(|error| program.locate(error))
+}
+
+/// Appends the Resource Bindings table alone. It decodes no function body.
+pub fn write_resources(shader: &Shader<'_>, dialect: Dialect, out: &mut Vec<u8>) -> Result<()> {
+    let program = match reflection(shader)? {
+        Some(program) => program,
+        None => listed_to(shader, Depth::Declarations)?,
+    };
+    bindings::write(program, dialect, out)
+}
+
+/// The comments that come from `dx.*` metadata.
+fn write_metadata(shader: &Shader<'_>, program: &Program, out: &mut Vec<u8>) -> Result<()> {
+    let reflection = reflection(shader)?;
+    let stage = program.shader_model()?.0;
+    if stage != ShaderKind::LIBRARY {
+        signatures::write_declared(program, stage, out)?;
+    }
+    let described = reflection.unwrap_or(program);
+    buffers::write(described, reflection.map(|_| program.module()), out)?;
+    bindings::write(described, Dialect::Dxc, out)?;
+    view_id::write(described, out)?;
+    subobjects::write(shader.input(), program, stage, out)?;
+    OUTPUT_SIZE.check(out.len())
+}
