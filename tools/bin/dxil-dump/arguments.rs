@@ -78,11 +78,20 @@ impl Arguments {
     pub fn views(&self) -> Vec<View> {
         let offered = [
             (self.parts, views::PARTS),
+            (self.resources == Some(TableStyle::Dxc), views::RESOURCES),
+            (
+                self.resources == Some(TableStyle::Llvm),
+                views::RESOURCES_AS_LLVM,
+            ),
             (self.root_signature, views::ROOT_SIGNATURE),
             (self.psv, views::PSV),
             (self.rdat, views::RDAT),
         ];
         let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
-        chosen.map(|(_, view)| view).collect()
+        let views: Vec<View> = chosen.map(|(_, view)| view).collect();
+        if views.is_empty() {
+            return vec![views::LISTING];
+        }
+        views
     }
 }

@@ -10,7 +10,11 @@ use dxil_container::{
     rdat::RuntimeData,
     root_signature::RootSignaturePart,
 };
-use dxil_tools::{Entry, Report};
+use dxil_shader::{
+    Shader,
+    listing::{self, Dialect},
+};
+use dxil_tools::{Entry, Report, highlight};
 
 /// One way to print a shader.
 #[derive(Clone, Copy)]
@@ -63,6 +67,26 @@ const fn up_to_fault(view: View) -> View {
 fn part<'a>(input: &Input<'a>, tag: FourCc) -> Result<Part<'a>, Stop> {
     let lacks = || format!("{} ({tag})", tag.description().unwrap_or("such part"));
     input.part(tag).copied().ok_or_else(|| Stop::Lacks(lacks()))
+}
+
+pub const LISTING: View = view("ll", |subject, report| {
+    let start = report.out.len();
+    listing::write(&Shader::new(subject.file.input()?), &mut report.out)?;
+    highlight::listing(report, start);
+    Ok(())
+});
+
+pub const RESOURCES: View = view("resources.txt", |subject, report| {
+    resources(subject, Dialect::Dxc, report)
+});
+
+pub const RESOURCES_AS_LLVM: View = view("resources.txt", |subject, report| {
+    resources(subject, Dialect::Llvm, report)
+});
+
+fn resources(subject: &Subject, dialect: Dialect, report: &mut Report) -> Result<(), Stop> {
+    let shader = Shader::new(subject.file.input()?);
+    Ok(listing::write_resources(&shader, dialect, &mut report.out)?)
 }
 
 pub const PARTS: View = up_to_fault(view("parts.txt", |subject, report| {
