@@ -10,7 +10,9 @@ pub mod metadata;
 pub mod ops;
 mod program;
 pub mod reflect;
+pub mod root_signatures;
 mod shader;
+pub mod sources;
 pub mod stats;
 
 pub use dxil_base::{Error, Result};
