@@ -31,6 +31,8 @@ pub(crate) struct Console {
     /// Whether output is for a person's eyes. Colour forced into a pipe is on its way to a pager.
     for_display: bool,
     progress: Progress,
+    /// Whether a report has begun with a separator yet.
+    in_list: bool,
     pub status: Status,
 }
 
@@ -65,6 +67,7 @@ impl Console {
             coloured,
             for_display: terminal || coloured,
             progress: Progress::None,
+            in_list: false,
             status: Status::Fine,
         }
     }
@@ -85,7 +88,8 @@ impl Console {
     }
 
     fn try_write(&mut self, report: &Report) -> io::Result<()> {
-        let mut written = 0;
+        let mut written = if self.in_list { 0 } else { report.separator };
+        self.in_list |= report.separator > 0;
         for message in &report.messages {
             let end = message.after.clamp(written, report.out.len());
             self.write_range(report, written..end)?;

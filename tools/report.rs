@@ -29,6 +29,8 @@ pub struct Report {
     pub(crate) styles: Vec<(Range<usize>, Style)>,
     pub(crate) messages: Vec<Message>,
     pub(crate) status: Status,
+    /// The length of the separator that the output starts with.
+    pub(crate) separator: usize,
     coloured: bool,
 }
 
@@ -70,6 +72,7 @@ impl Report {
     /// Takes back the output from `length` on.
     pub fn truncate(&mut self, length: usize) {
         self.out.truncate(length);
+        self.separator = self.separator.min(length);
         self.styles.retain(|(range, _)| range.end <= length);
     }
 
@@ -87,6 +90,14 @@ impl Report {
         self.out.put(text);
         self.paint(start..self.out.len(), style);
         self
+    }
+
+    /// Appends what goes before an item of a list that spans reports. The run's first is left out.
+    pub fn separator(&mut self, separator: &str) {
+        if self.out.is_empty() {
+            self.separator = separator.len();
+        }
+        self.out.put(separator);
     }
 
     /// Appends a value as one line of JSON.

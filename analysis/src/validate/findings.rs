@@ -175,6 +175,7 @@ impl Findings {
         Report {
             findings: findings.collect(),
             omitted,
+            notes: Vec::new(),
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// For each rule that was broken more often than a report lists, how many findings are left out.
     pub omitted: Vec<(Rule, usize)>,
+    /// What else is worth knowing, such as that a validator once signed an invalid file.
+    pub notes: Vec<String>,
 }
 
 impl Report {

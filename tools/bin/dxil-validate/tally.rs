@@ -1,0 +1,74 @@
+//! The counts behind the summary line.
+
+use std::{collections::BTreeSet, fmt};
+
+use dxil_analysis::validate::{self, Rule, Severity};
+
+#[derive(Default)]
+pub struct Tally {
+    pub checked: usize,
+    invalid: usize,
+    errors: usize,
+    warnings: usize,
+    skipped: usize,
+    pub broken: BTreeSet<Rule>,
+}
+
+impl Tally {
+    pub fn of(verdict: &validate::Report) -> Self {
+        let findings = || verdict.findings.iter();
+        let count = |severity| {
+            let listed = || findings().filter(|it| it.severity == severity);
+            let omitted = verdict.omitted.iter();
+            let omitted = omitted.filter(|(rule, _)| listed().any(|it| it.rule == *rule));
+            listed().count() + omitted.map(|(_, count)| count).sum::<usize>()
+        };
+        Self {
+            checked: 1,
+            invalid: usize::from(!verdict.is_valid()),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            skipped: 0,
+            broken: findings().map(|finding| finding.rule).collect(),
+        }
+    }
+
+    pub fn skipped() -> Self {
+        Self {
+            skipped: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.checked += other.checked;
+        self.invalid += other.invalid;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.skipped += other.skipped;
+        self.broken.extend(other.broken);
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let some = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        write!(
+            f,
+            "{} checked: {} valid, {} invalid ({}, {})",
+            some(self.checked, "file"),
+            self.checked - self.invalid,
+            self.invalid,
+            some(self.errors, "error"),
+            some(self.warnings, "warning"),
+        )?;
+        if self.skipped > 0 {
+            write!(
+                f,
+                "; {} skipped",
+                some(self.skipped, "PDB or reflection file")
+            )?;
+        }
+        Ok(())
+    }
+}
