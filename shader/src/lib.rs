@@ -18,3 +18,4 @@ pub mod stats;
 pub use dxil_base::{Error, Result};
 pub use program::Program;
 pub use shader::{Depth, ModulePart, Shader};
+pub mod semantics;
