@@ -66,6 +66,8 @@ limits! {
     METADATA_RECORDS = 1024;
     /// Resources that one handle lists as its origins. Any further ones count as unknown.
     HANDLE_ORIGINS = 16;
+    /// References followed to derive one library's RDAT. Functions can share what they refer to.
+    REFERENCE_STEPS = 1 << 26;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -18,4 +18,5 @@ pub mod stats;
 pub use dxil_base::{Error, Result};
 pub use program::Program;
 pub use shader::{Depth, ModulePart, Shader};
+pub mod derive;
 pub mod semantics;
