@@ -7,6 +7,7 @@ use dxil_bitcode::ir::{DataLayout, GlobalId, Module, TypeId};
 use dxil_bitcode::text::Printer;
 use dxil_container::{ShaderKind, Version, input::Input};
 use dxil_shader::call_graph::CallGraph;
+use dxil_shader::derive::Needs;
 use dxil_shader::metadata::{EntryPoint, Resource, Resources, ShaderFlags};
 use dxil_shader::ops::OpFunctions;
 use dxil_shader::{Program, Shader};
@@ -34,6 +35,8 @@ pub(crate) struct Context<'a> {
     pub ops: OpFunctions<'a>,
     pub calls: CallGraph,
     pub layout: DataLayout<'a>,
+    /// The flags, shader model and stages that the code calls for.
+    pub needs: Needs,
     pub resources: &'a Resources,
     /// The only entry point, or all of a library's but the one that stands for the library.
     pub shaders: &'a [EntryPoint],
@@ -96,6 +99,7 @@ impl<'a> Context<'a> {
             }
         }
 
+        let (ops, calls) = (OpFunctions::new(module), CallGraph::new(module));
         Ok(Self {
             options,
             shader,
@@ -103,8 +107,9 @@ impl<'a> Context<'a> {
             program,
             module,
             debug,
-            ops: OpFunctions::new(module),
-            calls: CallGraph::new(module),
+            needs: Needs::using(program, &ops, &calls)?,
+            ops,
+            calls,
             layout: DataLayout::new(module),
             resources: program.resources()?,
             shaders,
