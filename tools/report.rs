@@ -128,6 +128,12 @@ impl Report {
         self.say(MessageKind::Error, what);
     }
 
+    /// As [`error`](Self::error), where the cause is a finding, so that the exit status is 1.
+    pub fn refusal(&mut self, file: &Path, what: impl Display) {
+        self.raise(Status::Finding);
+        self.say(MessageKind::Error, about(file, what));
+    }
+
     /// Warns about a file, on standard error.
     pub fn warning(&mut self, file: &Path, what: impl Display) {
         self.say(MessageKind::Warning, about(file, what));

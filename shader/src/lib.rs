@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod call_graph;
+pub mod edit;
 pub mod handles;
 pub mod hl;
 pub mod listing;

@@ -58,6 +58,14 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     rdat: bool,
 
+    /// The dx.* metadata of each module, as a tree with field names
+    #[arg(long, help_heading = "Views")]
+    metadata: bool,
+
+    /// Blocks, abbreviations and records, with their bit offsets
+    #[arg(long, help_heading = "Views")]
+    bitstream: bool,
+
     /// The whole reflection model, as one line of JSON for each file
     #[arg(long, help_heading = "Views")]
     #[arg(conflicts_with_all = ["root_signature", "psv", "rdat"])]
@@ -81,17 +89,19 @@ impl Arguments {
             (self.resources == Some(TableStyle::Dxc), views::RESOURCES),
             (
                 self.resources == Some(TableStyle::Llvm),
-                views::RESOURCES_AS_LLVM,
+                views::LLVM_RESOURCES,
             ),
             (self.root_signature, views::ROOT_SIGNATURE),
             (self.psv, views::PSV),
             (self.rdat, views::RDAT),
+            (self.metadata, views::METADATA),
+            (self.bitstream, views::BITSTREAM),
         ];
         let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
-        let views: Vec<View> = chosen.map(|(_, view)| view).collect();
-        if views.is_empty() {
-            return vec![views::LISTING];
+        let mut chosen: Vec<_> = chosen.map(|(_, view)| view).collect();
+        if chosen.is_empty() {
+            chosen.push(views::LISTING);
         }
-        views
+        chosen
     }
 }

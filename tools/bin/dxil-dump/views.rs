@@ -3,17 +3,15 @@
 use std::path::Path;
 
 use dxil_base::{Error, put};
+use dxil_bitcode::bitstream;
 use dxil_container::{
-    FourCc, Part, dump_parts,
+    FourCc, Part, Program, dump_parts,
     input::{Input, ShaderFile},
     psv::Psv,
     rdat::RuntimeData,
     root_signature::RootSignaturePart,
 };
-use dxil_shader::{
-    Shader,
-    listing::{self, Dialect},
-};
+use dxil_shader::{Depth, ModulePart, Shader, listing};
 use dxil_tools::{Entry, Report, highlight};
 
 /// One way to print a shader.
@@ -69,24 +67,119 @@ fn part<'a>(input: &Input<'a>, tag: FourCc) -> Result<Part<'a>, Stop> {
     input.part(tag).copied().ok_or_else(|| Stop::Lacks(lacks()))
 }
 
-pub const LISTING: View = view("ll", |subject, report| {
+/// The modules, the one that the driver runs first.
+const MODULES: [ModulePart; 3] = [
+    ModulePart::Program,
+    ModulePart::Debug,
+    ModulePart::Reflection,
+];
+
+impl Subject<'_> {
+    /// The shader, which must hold one of these modules.
+    fn shader_with(&self, modules: &[ModulePart]) -> Result<Shader<'_>, Stop> {
+        let shader = Shader::new(self.file.input()?);
+        if modules.iter().any(|&module| shader.has(module)) {
+            return Ok(shader);
+        }
+        let has = |tag| shader.input().part(tag).is_some();
+        let hint = match () {
+            () if has(FourCc::STAT) => "only reflection; try --resources or --types",
+            () if has(FourCc::SRCI) || has(FourCc::PDBI) => "only sources; try --sources",
+            () if has(FourCc::RTS0) => "only a root signature; try --root-signature",
+            () => "only other parts; try --parts",
+        };
+        Err(Stop::Lacks(format!("program, {hint}")))
+    }
+
+    /// The shader, for a view of its code.
+    fn code(&self) -> Result<Shader<'_>, Stop> {
+        self.shader_with(&[ModulePart::Program, ModulePart::Debug])
+    }
+
+    /// The shader, for a view that reflection alone can serve.
+    fn shader(&self) -> Result<Shader<'_>, Stop> {
+        self.shader_with(&MODULES)
+    }
+}
+
+/// Prints something that reads like a listing, and colours it as one.
+fn highlighted(
+    report: &mut Report,
+    write: impl FnOnce(&mut Vec<u8>) -> dxil_base::Result<()>,
+) -> Result<(), Stop> {
     let start = report.out.len();
-    listing::write(&Shader::new(subject.file.input()?), &mut report.out)?;
+    write(&mut report.out)?;
     highlight::listing(report, start);
     Ok(())
+}
+
+pub const LISTING: View = view("ll", |subject, report| {
+    let shader = subject.code()?;
+    highlighted(report, |out| listing::write(&shader, out))
 });
 
 pub const RESOURCES: View = view("resources.txt", |subject, report| {
-    resources(subject, Dialect::Dxc, report)
+    resources(subject, listing::Dialect::Dxc, report)
 });
 
-pub const RESOURCES_AS_LLVM: View = view("resources.txt", |subject, report| {
-    resources(subject, Dialect::Llvm, report)
+pub const LLVM_RESOURCES: View = view("resources.txt", |subject, report| {
+    resources(subject, listing::Dialect::Llvm, report)
 });
 
-fn resources(subject: &Subject, dialect: Dialect, report: &mut Report) -> Result<(), Stop> {
-    let shader = Shader::new(subject.file.input()?);
-    Ok(listing::write_resources(&shader, dialect, &mut report.out)?)
+fn resources(
+    subject: &Subject,
+    dialect: listing::Dialect,
+    report: &mut Report,
+) -> Result<(), Stop> {
+    Ok(listing::write_resources(
+        &subject.shader()?,
+        dialect,
+        &mut report.out,
+    )?)
+}
+
+pub const METADATA: View = up_to_fault(view("metadata.txt", |subject, report| {
+    let shader = subject.shader()?;
+    let mut outcome = Ok(());
+    for module in MODULES.into_iter().filter(|&module| shader.has(module)) {
+        if shader.input().parts().len() > 1 {
+            heading(module.tag(), report);
+        }
+        let program = shader.first_of(&[module], Depth::Declarations);
+        outcome = outcome.and(program.and_then(|it| it.write_metadata(&mut report.out)));
+    }
+    Ok(outcome?)
+}));
+
+pub const BITSTREAM: View = up_to_fault(view("bitstream.txt", |subject, report| {
+    let (input, fault) = subject.file.input_lenient();
+    let dump = |bitcode, start, report: &mut Report| {
+        bitstream::dump(bitcode, start, &mut report.out).map_err(|fault| fault.shifted(start))
+    };
+    let mut outcome = fault.map_or(Ok(()), Err);
+    if let Some((start, bitcode)) = input.bitcode() {
+        return Ok(outcome.and_then(|()| dump(bitcode, start, report))?);
+    }
+    let is_program = |part: &&Part| match part.tag {
+        FourCc::STAT => Program::is_program(part.data),
+        tag => tag == FourCc::DXIL || tag == FourCc::ILDB,
+    };
+    let mut programs = input.parts().iter().filter(is_program).peekable();
+    if programs.peek().is_none() && outcome.is_ok() {
+        return Err(Stop::Lacks("bitcode".into()));
+    }
+    for part in programs {
+        heading(part.tag, report);
+        let program = part.program();
+        let dumped = program.and_then(|it| dump(it.bitcode, it.bitcode_offset, report));
+        outcome = outcome.and(dumped.map_err(|fault| fault.in_part(part.tag)));
+    }
+    Ok(outcome?)
+}));
+
+fn heading(tag: FourCc, report: &mut Report) {
+    let report = report.styled(highlight::HEADING, format!("; part {tag}"));
+    report.out.push(b'\n');
 }
 
 pub const PARTS: View = up_to_fault(view("parts.txt", |subject, report| {

@@ -1,0 +1,190 @@
+//! Changing a compiled shader without compiling it again: its parts, its bindings and its digest.
+//!
+//! ```no_run
+//! use dxil_shader::edit::{Edit, Strip};
+//!
+//! let shader = std::fs::read("decal.dxil")?;
+//! let edited = Edit::new()
+//!     .rebind("decalMap=t7,space2".parse()?)
+//!     .strip(Strip::Reflection)
+//!     .apply(&shader)?;
+//! std::fs::write("decal.dxil", edited.bytes)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod handles;
+mod plan;
+mod rebind;
+mod request;
+mod warnings;
+
+use dxil_base::{Result, bail, error};
+use dxil_container::{
+    Container, FourCc,
+    input::{Form, Input, ShaderFile, Wrapper},
+    pdb::Pdb,
+};
+
+use self::plan::Plan;
+pub use self::request::{Rebind, Register};
+use crate::Shader;
+
+/// What a shipped shader can do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strip {
+    /// The debug module and embedded sources. The debug name stays, to find the PDB by.
+    Debug,
+    /// The module that holds names and layouts.
+    Reflection,
+    /// The embedded root signature.
+    RootSignature,
+    /// Private data.
+    Private,
+}
+
+impl Strip {
+    /// The parts that it removes.
+    pub const fn tags(self) -> &'static [FourCc] {
+        match self {
+            Self::Debug => &[FourCc::ILDB, FourCc::SRCI, FourCc::PDBI],
+            Self::Reflection => &[FourCc::STAT, FourCc::RDEF],
+            Self::RootSignature => &[FourCc::RTS0],
+            Self::Private => &[FourCc::PRIV],
+        }
+    }
+}
+
+/// Changes to make to a shader. In whatever order they are asked for, resources are moved first,
+/// then parts are removed, then parts are set, and the digest comes last.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Edit {
+    rebinds: Vec<Rebind>,
+    strips: Vec<Strip>,
+    removals: Vec<FourCc>,
+    new_parts: Vec<(FourCc, Vec<u8>)>,
+    sign: bool,
+}
+
+/// The result of an [`Edit`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Edited {
+    /// The new file, in the form of the old one; but a C header gives the shader that it held.
+    pub bytes: Vec<u8>,
+    /// What the edit left undone or has broken, such as a root signature that no longer fits.
+    pub warnings: Vec<String>,
+}
+
+impl Edit {
+    /// No change.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Moves a resource. All moves are made at once, so two resources can swap.
+    pub fn rebind(mut self, rebind: Rebind) -> Self {
+        self.rebinds.push(rebind);
+        self
+    }
+
+    /// Removes those of a group of parts that are there.
+    pub fn strip(mut self, what: Strip) -> Self {
+        self.strips.push(what);
+        self
+    }
+
+    /// Removes a part, which must be there.
+    pub fn remove_part(mut self, tag: FourCc) -> Self {
+        self.removals.push(tag);
+        self
+    }
+
+    /// Replaces a part's payload, or adds the part.
+    pub fn set_part(mut self, tag: FourCc, payload: impl Into<Vec<u8>>) -> Self {
+        self.new_parts.push((tag, payload.into()));
+        self
+    }
+
+    /// Gives the container a valid digest. Without this, a digest that was valid is made valid
+    /// again and any other is kept.
+    ///
+    /// A digest claims that the shader is valid, and nothing here checks that: validate the result
+    /// with the `dxil-analysis` crate.
+    pub fn sign(mut self) -> Self {
+        self.sign = true;
+        self
+    }
+
+    /// Makes the changes to a file in any form, or none of them.
+    pub fn apply(&self, file: &[u8]) -> Result<Edited> {
+        let recognized = ShaderFile::recognize(file)?;
+        let edited = recognized.input().and_then(|input| self.apply_to(input));
+        let mut edited = edited.map_err(|fault| recognized.locate(fault))?;
+        if recognized.wrapper() == Some(Wrapper::Pdb) {
+            let mut pdb = Pdb::parse(file)?;
+            pdb.set_container(edited.bytes)?;
+            edited.bytes = pdb.to_bytes();
+        }
+        Ok(edited)
+    }
+
+    fn apply_to(&self, input: Input) -> Result<Edited> {
+        self.check_fits(input.form())?;
+        let shader = Shader::new(input);
+        let input = shader.input();
+        let plan = Plan::new(&shader, &self.rebinds)?;
+        if let Some((offset, bitcode)) = input.bitcode() {
+            let moved = rebind::in_bitcode(bitcode, &plan).map_err(|it| it.shifted(offset))?;
+            let bytes = input.with_bitcode(&moved);
+            return Ok(Edited {
+                bytes: bytes.ok_or_else(|| error!("the bitcode has outgrown its header"))?,
+                warnings: Vec::new(),
+            });
+        }
+
+        let payloads = rebind::in_parts(input, &plan)?;
+        let mut container = input.container().cloned().unwrap_or_default();
+        container.parts = input.parts().to_vec();
+        for (part, payload) in container.parts.iter_mut().zip(&payloads) {
+            part.data = payload;
+        }
+        self.change_parts(&mut container)?;
+
+        let mut bytes = Vec::new();
+        match input.form() {
+            Form::Container if self.sign => bytes = container.to_bytes_signed()?,
+            Form::Container => bytes = container.to_bytes_keeping_state()?,
+            Form::Parts => (container.parts.iter()).try_for_each(|part| part.write(&mut bytes))?,
+            _ => bytes.extend(container.parts.iter().flat_map(|part| part.data)),
+        }
+        let warnings = warnings::about(&shader, &container, &plan, &self.strips);
+        Ok(Edited { bytes, warnings })
+    }
+
+    fn check_fits(&self, form: Form) -> Result<()> {
+        if self.sign && form != Form::Container {
+            bail!("only a container can be signed, and this is {form}");
+        }
+        let changes_parts = self.strips.len() + self.removals.len() + self.new_parts.len() > 0;
+        if changes_parts && !matches!(form, Form::Container | Form::Parts) {
+            bail!("this is {form}, with no parts to strip, remove or set");
+        }
+        Ok(())
+    }
+
+    fn change_parts<'a>(&'a self, container: &mut Container<'a>) -> Result<()> {
+        if let Some(tag) = (self.removals.iter()).find(|&&tag| container.part(tag).is_none()) {
+            bail!("there is no {tag} part to remove");
+        }
+        let stripped = self.strips.iter().flat_map(|strip| strip.tags());
+        for &tag in stripped.chain(&self.removals) {
+            container.remove_part(tag);
+        }
+        for (tag, payload) in &self.new_parts {
+            container.set_part(*tag, payload);
+        }
+        Ok(())
+    }
+}
