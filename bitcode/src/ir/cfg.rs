@@ -147,7 +147,8 @@ impl Cfg {
         let mut dominators = vec![0; count];
         for vertex in (1..count).rev() {
             for predecessor in self.predecessors(search.blocks[vertex]) {
-                if let position @ ..NONE = search.positions[predecessor.index()] {
+                let position = search.positions[predecessor.index()];
+                if position != NONE {
                     let least = forest.least_on_path(position);
                     forest.vertices[vertex].semi =
                         forest.semi(least).min(forest.vertices[vertex].semi);
@@ -250,7 +251,8 @@ impl Forest {
 
     fn least_on_path(&mut self, start: u32) -> u32 {
         let mut vertex = start;
-        while let ancestor @ ..NONE = self.vertices[vertex as usize].ancestor
+        while let ancestor = self.vertices[vertex as usize].ancestor
+            && ancestor != NONE
             && self.vertices[ancestor as usize].ancestor != NONE
         {
             self.path.push(vertex);
