@@ -8,7 +8,8 @@ use std::{
     thread,
 };
 
-use dxil_container::input::{Refusal, ShaderFile};
+use dxil_base::bail;
+use dxil_container::input::{Refusal, ShaderFile, Wrapper};
 
 use crate::{
     Common, Entry, Reader, Report, Status,
@@ -34,6 +35,18 @@ pub struct Opened<'a> {
     pub bytes: &'a [u8],
     /// The shader, or the damage to the PDB or C header around it.
     pub file: dxil_base::Result<ShaderFile<'a>>,
+}
+
+impl Opened<'_> {
+    /// Refuses to replace a C header with the shader that it holds, which would lose the header.
+    pub fn check_output(&self, output: &Path) -> dxil_base::Result<()> {
+        let wrapper = self.file.as_ref().ok().and_then(ShaderFile::wrapper);
+        let paths = [&self.entry.path, output].map(|path| path.canonicalize().ok());
+        if wrapper == Some(Wrapper::CHeader) && paths[0].is_some() && paths[0] == paths[1] {
+            bail!("the result is the shader itself and not a C header, so it needs another name");
+        }
+        Ok(())
+    }
 }
 
 impl Run {

@@ -1,7 +1,6 @@
 //! dxil-edit: strips, rebinds and signs a shader without compiling it again.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -9,10 +8,7 @@ use std::{
 use clap::{Parser, ValueEnum};
 use dxil_analysis::validate::{Options, RuleSet, Severity, validate};
 use dxil_base::{Result, error};
-use dxil_container::{
-    FourCc,
-    input::{ShaderFile, Wrapper},
-};
+use dxil_container::{FourCc, input::ShaderFile};
 use dxil_shader::edit::{Edit, Rebind, Strip};
 use dxil_tools::{Common, Entry, Opened, Reader, Report, Run, Status};
 
@@ -139,11 +135,7 @@ fn apply(
     report: &mut Report,
 ) -> Result<Vec<u8>> {
     let path = &opened.entry.path;
-    if opened.file?.wrapper() == Some(Wrapper::CHeader) && is_same_file(path, &arguments.output) {
-        return Err(error!(
-            "the result is the shader itself and not a C header, so it needs another name"
-        ));
-    }
+    opened.check_output(&arguments.output)?;
     let edited = edit.apply(opened.bytes)?;
     for warning in &edited.warnings {
         report.warning(path, warning);
@@ -178,8 +170,4 @@ fn refuse_if_invalid(shader: &[u8], path: &Path, report: &mut Report) {
             finding.message
         ));
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }

@@ -18,16 +18,15 @@ mod rebind;
 mod request;
 mod warnings;
 
-use dxil_base::{Result, bail, error};
+use dxil_base::{Result, bail};
 use dxil_container::{
     Container, FourCc,
-    input::{Form, Input, ShaderFile, Wrapper},
-    pdb::Pdb,
+    input::{Form, Input, ShaderFile},
 };
 
 use self::plan::Plan;
 pub use self::request::{Rebind, Register};
-use crate::Shader;
+use crate::{Shader, reassemble};
 
 /// What a shipped shader can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,11 +121,7 @@ impl Edit {
         let recognized = ShaderFile::recognize(file)?;
         let edited = recognized.input().and_then(|input| self.apply_to(input));
         let mut edited = edited.map_err(|fault| recognized.locate(fault))?;
-        if recognized.wrapper() == Some(Wrapper::Pdb) {
-            let mut pdb = Pdb::parse(file)?;
-            pdb.set_container(edited.bytes)?;
-            edited.bytes = pdb.to_bytes();
-        }
+        edited.bytes = reassemble::wrapped(file, &recognized, edited.bytes)?;
         Ok(edited)
     }
 
@@ -137,28 +132,20 @@ impl Edit {
         let plan = Plan::new(&shader, &self.rebinds)?;
         if let Some((offset, bitcode)) = input.bitcode() {
             let moved = rebind::in_bitcode(bitcode, &plan).map_err(|it| it.shifted(offset))?;
-            let bytes = input.with_bitcode(&moved);
             return Ok(Edited {
-                bytes: bytes.ok_or_else(|| error!("the bitcode has outgrown its header"))?,
+                bytes: reassemble::framed_bitcode(input, &moved)?,
                 warnings: Vec::new(),
             });
         }
 
         let payloads = rebind::in_parts(input, &plan)?;
-        let mut container = input.container().cloned().unwrap_or_default();
-        container.parts = input.parts().to_vec();
-        for (part, payload) in container.parts.iter_mut().zip(&payloads) {
-            part.data = payload;
-        }
+        let mut container = reassemble::with_payloads(input, &payloads);
         self.change_parts(&mut container)?;
-
-        let mut bytes = Vec::new();
-        match input.form() {
-            Form::Container if self.sign => bytes = container.to_bytes_signed()?,
-            Form::Container => bytes = container.to_bytes_keeping_state()?,
-            Form::Parts => (container.parts.iter()).try_for_each(|part| part.write(&mut bytes))?,
-            _ => bytes.extend(container.parts.iter().flat_map(|part| part.data)),
-        }
+        let write = match self.sign {
+            true => Container::to_bytes_signed,
+            false => Container::to_bytes_keeping_state,
+        };
+        let bytes = reassemble::framed(input, &container, write)?;
         let warnings = warnings::about(&shader, &container, &plan, &self.strips);
         Ok(Edited { bytes, warnings })
     }

@@ -7,7 +7,7 @@ use dxil_bitcode::ir::Module;
 use dxil_container::{FourCc, Program, ShaderHash, input::Input, psv::Psv, rdat::RuntimeData};
 
 use super::{Register, handles, plan::Plan};
-use crate::metadata::Resources;
+use crate::{metadata::Resources, reassemble::holds_module};
 
 /// The payload of each part after the moves.
 pub(super) fn in_parts<'a>(input: &Input<'a>, plan: &Plan) -> Result<Vec<Cow<'a, [u8]>>> {
@@ -18,9 +18,7 @@ pub(super) fn in_parts<'a>(input: &Input<'a>, plan: &Plan) -> Result<Vec<Cow<'a,
     }
     for (part, payload) in parts.iter().zip(&mut payloads) {
         let rebind = match part.tag {
-            FourCc::DXIL | FourCc::ILDB => in_program,
-            // A converted shader's STAT holds FXC's counts, and no module.
-            FourCc::STAT if Program::is_program(part.data) => in_program,
+            tag if holds_module(tag, part.data) => in_program,
             FourCc::PSV0 => in_psv,
             FourCc::RDAT => in_runtime_data,
             _ => continue,
