@@ -10,23 +10,40 @@ use dxil_container::{
 use crate::{ModulePart, Program, Shader, metadata::SubobjectState};
 
 /// The name of the macro for a shader's own root signature.
-const OWN: &str = "ROOT_SIGNATURE";
+pub(crate) const OWN: &str = "ROOT_SIGNATURE";
 
 /// Appends each root signature as an HLSL macro, and returns how many there are: the shader's own,
 /// and those of a library's subobjects and entry points, which go by their names.
 pub fn write_hlsl(shader: &Shader, out: &mut Vec<u8>) -> Result<usize> {
-    let mut writer = Writer { out, count: 0 };
+    let mut count = 0;
+    for_each(shader, &mut |name, bytes| {
+        if count > 0 {
+            put!(out, "\n");
+        }
+        count += 1;
+        RootSignaturePart::parse(bytes)?.write_hlsl(name, out);
+        limits::OUTPUT_SIZE.check(out.len())
+    })?;
+    Ok(count)
+}
+
+/// Takes the name of a root signature's macro, and its serialized bytes.
+type Visit<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
+
+/// Visits each root signature. An error says where that one is kept.
+pub(crate) fn for_each(shader: &Shader, visit: Visit) -> Result<()> {
+    let mut visitor = Visitor(visit);
     let input = shader.input();
     if let Some(part) = input.part(FourCc::RTS0) {
-        part.decode(|bytes| writer.write(OWN, bytes))?;
+        part.decode(|bytes| visitor.0(OWN, bytes))?;
     }
     if let Some(part) = input.part(FourCc::RDAT) {
         let data = part.decode(RuntimeData::parse)?;
         for subobject in &data.subobjects.rows {
             if let SubobjectValue::RootSignature(signature) = subobject.value {
                 let name = data.string(subobject.name);
-                let written = writer.named("subobject", name, data.bytes(signature.data));
-                written.map_err(|fault| part.locate(fault))?;
+                let visited = visitor.named("subobject", name, data.bytes(signature.data));
+                visited.map_err(|fault| part.locate(fault))?;
             }
         }
     }
@@ -35,32 +52,20 @@ pub fn write_hlsl(shader: &Shader, out: &mut Vec<u8>) -> Result<usize> {
         && (shader.has(ModulePart::Program) || shader.has(ModulePart::Debug))
     {
         let program = shader.declarations()?;
-        let written = writer.metadata(program, input.part(FourCc::RDAT).is_none());
-        written.map_err(|fault| program.locate(fault))?;
+        let visited = visitor.metadata(program, input.part(FourCc::RDAT).is_none());
+        visited.map_err(|fault| program.locate(fault))?;
     }
-    Ok(writer.count)
+    Ok(())
 }
 
-struct Writer<'a> {
-    out: &'a mut Vec<u8>,
-    count: usize,
-}
+struct Visitor<'a>(Visit<'a>);
 
-impl Writer<'_> {
-    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        if self.count > 0 {
-            put!(self.out, "\n");
-        }
-        self.count += 1;
-        RootSignaturePart::parse(bytes)?.write_hlsl(name, self.out);
-        limits::OUTPUT_SIZE.check(self.out.len())
-    }
-
+impl Visitor<'_> {
     fn named(&mut self, what: &str, name: &[u8], bytes: &[u8]) -> Result<()> {
         let name = printable(name);
         let identifier = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         // Its offsets count from its own start, which is no place in the file.
-        self.write(&format!("{OWN}_{identifier}"), bytes)
+        self.0(&format!("{OWN}_{identifier}"), bytes)
             .map_err(|fault| dxil_base::error!("{fault}"))
             .within(|| format!("{what} {name}"))
     }
@@ -69,7 +74,7 @@ impl Writer<'_> {
         let module = program.module();
         let own = program.root_signature()?;
         if !own.is_empty() {
-            self.write(OWN, own).within(|| "!dx.rootSignature")?;
+            self.0(OWN, own).within(|| "!dx.rootSignature")?;
         }
         for subobject in program.subobjects()?.iter().filter(|_| with_subobjects) {
             if let SubobjectState::GlobalRootSignature { data, .. }

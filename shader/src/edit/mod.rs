@@ -1,24 +1,30 @@
 //! Changing a compiled shader without compiling it again: its parts, its bindings and its digest.
 //!
-//! ```no_run
-//! use dxil_shader::edit::{Edit, Strip};
+//! ```
+//! use dxil_shader::{Shader, edit::{Edit, Strip}};
 //!
+//! # std::env::set_current_dir("../fixtures/forms")?;
 //! let shader = std::fs::read("decal.dxil")?;
 //! let edited = Edit::new()
 //!     .rebind("decalMap=t7,space2".parse()?)
 //!     .strip(Strip::Reflection)
 //!     .apply(&shader)?;
-//! std::fs::write("decal.dxil", edited.bytes)?;
+//! assert!(edited.warnings.is_empty());
+//!
+//! let again = Shader::parse(&edited.bytes)?;
+//! let binding = again.declarations()?.resources()?.srvs[0].binding;
+//! assert_eq!((binding.lower_bound, binding.space), (7, 2));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coverage;
 mod handles;
 mod plan;
 mod rebind;
 mod request;
 mod warnings;
 
-use dxil_base::{Result, bail};
+use dxil_base::{Result, bail, error};
 use dxil_container::{
     Container, FourCc,
     input::{Form, Input, ShaderFile},
@@ -100,7 +106,8 @@ impl Edit {
         self
     }
 
-    /// Replaces a part's payload, or adds the part.
+    /// Replaces a part's payload, or adds the part. For a known tag other than PRIV, `payload` may
+    /// also be a container, or parts without one, that holds such a part.
     pub fn set_part(mut self, tag: FourCc, payload: impl Into<Vec<u8>>) -> Self {
         self.new_parts.push((tag, payload.into()));
         self
@@ -128,26 +135,28 @@ impl Edit {
     fn apply_to(&self, input: Input) -> Result<Edited> {
         self.check_fits(input.form())?;
         let shader = Shader::new(input);
-        let input = shader.input();
         let plan = Plan::new(&shader, &self.rebinds)?;
-        if let Some((offset, bitcode)) = input.bitcode() {
-            let moved = rebind::in_bitcode(bitcode, &plan).map_err(|it| it.shifted(offset))?;
-            return Ok(Edited {
-                bytes: reassemble::framed_bitcode(input, &moved)?,
-                warnings: Vec::new(),
-            });
-        }
+        let bytes = self.rewrite(shader.input(), &plan)?;
+        let warnings = warnings::about(self, &plan, &bytes);
+        Ok(Edited { bytes, warnings })
+    }
 
-        let payloads = rebind::in_parts(input, &plan)?;
+    fn rewrite(&self, input: &Input, plan: &Plan) -> Result<Vec<u8>> {
+        if let Some((offset, bitcode)) = input.bitcode() {
+            let moved = rebind::in_bitcode(bitcode, plan).map_err(|it| it.shifted(offset))?;
+            return reassemble::framed_bitcode(input, &moved);
+        }
+        let payloads = rebind::in_parts(input, plan)?;
         let mut container = reassemble::with_payloads(input, &payloads);
         self.change_parts(&mut container)?;
+        if container.parts.is_empty() && input.form() == Form::Parts {
+            bail!("no part would be left");
+        }
         let write = match self.sign {
             true => Container::to_bytes_signed,
             false => Container::to_bytes_keeping_state,
         };
-        let bytes = reassemble::framed(input, &container, write)?;
-        let warnings = warnings::about(&shader, &container, &plan, &self.strips);
-        Ok(Edited { bytes, warnings })
+        reassemble::framed(input, &container, write)
     }
 
     fn check_fits(&self, form: Form) -> Result<()> {
@@ -169,9 +178,23 @@ impl Edit {
         for &tag in stripped.chain(&self.removals) {
             container.remove_part(tag);
         }
-        for (tag, payload) in &self.new_parts {
-            container.set_part(*tag, payload);
+        for (tag, given) in &self.new_parts {
+            container.set_part(*tag, payload_in(given, *tag)?);
         }
         Ok(())
+    }
+}
+
+/// DXC saves a root signature in a container (`-Frs`) and reflection with its tag (`-Fre`), and
+/// the payload is what is meant. Private data and unknown parts may be anything, a shader too.
+fn payload_in(given: &[u8], tag: FourCc) -> Result<&[u8]> {
+    let has_structure = tag != FourCc::PRIV && tag.description().is_some();
+    match Input::parse(given) {
+        Ok(input) if has_structure && matches!(input.form(), Form::Container | Form::Parts) => {
+            let missing =
+                || error!("the file for {tag} has parts of its own, and {tag} is not one");
+            Ok(input.part(tag).ok_or_else(missing)?.data)
+        }
+        _ => Ok(given),
     }
 }

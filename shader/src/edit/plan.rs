@@ -35,15 +35,15 @@ impl Move {
         }
     }
 
-    fn first(&self, binding: Binding) -> Register {
+    pub fn first(&self, binding: Binding) -> Register {
         Register::new(self.register_class(), binding.lower_bound, binding.space)
     }
 
-    pub fn from(&self) -> Register {
+    fn from(&self) -> Register {
         self.first(self.old)
     }
 
-    pub fn to(&self) -> Register {
+    fn to(&self) -> Register {
         self.first(self.new)
     }
 
@@ -56,10 +56,16 @@ impl Move {
         self.new.lower_bound.wrapping_sub(self.old.lower_bound)
     }
 
+    /// Whether the two keep their places relative to one another.
+    fn moves_with(&self, other: &Self) -> bool {
+        let way = |it: &Self| (it.old.space, it.new.space, it.distance());
+        way(self) == way(other) && self.old.is_allocated() && other.old.is_allocated()
+    }
+
     /// Where the end of a range goes. An array without an end still has none.
     pub fn moved_end(&self, last: u32) -> u32 {
         match last {
-            u32::MAX if self.old.is_unbounded() => last,
+            u32::MAX => last,
             _ => last.wrapping_add(self.distance()),
         }
     }
@@ -72,7 +78,7 @@ impl Move {
     }
 
     /// The label and the new registers, as in `layers (4 registers from t2)`.
-    fn placed(&self) -> String {
+    pub fn placed(&self) -> String {
         let (label, to) = (self.label(), self.to());
         match self.new.size {
             1 => format!("{label} ({to})"),
@@ -104,7 +110,7 @@ impl Plan {
         }
         let program = shader.declarations()?;
         if program.shader_model()?.0 != ShaderKind::LIBRARY && !program.is_high_level() {
-            check_aliases(&all, &index)?;
+            check_aliases(&all)?;
         }
         check_overlaps(&all)?;
 
@@ -136,7 +142,7 @@ impl Plan {
 }
 
 /// The program's resources, unmoved, with the names that any module has kept for them.
-fn resources(shader: &Shader) -> Result<Vec<Move>> {
+pub(super) fn resources(shader: &Shader) -> Result<Vec<Move>> {
     let (program, described) = (shader.declarations()?, shader.described()?);
     let key = |resource: &Resource| (resource.ty.class, resource.binding.id);
     let named = described.resources()?.iter();
@@ -245,14 +251,12 @@ fn place(resource: &mut Move, to: Register) -> Result<()> {
     Ok(())
 }
 
-/// Outside a library, code and PSV0 know a resource by its register, so those at one must not part.
-fn check_aliases(all: &[Move], index: &Index) -> Result<()> {
-    for (register, aliases) in &index.by_register {
-        let first = &all[aliases[0]];
-        if let Some(&other) = aliases.iter().find(|&&at| all[at].to() != first.to()) {
-            let (first, other) = (first.label(), all[other].label());
-            bail!("{first} and {other} share {register}, and can only move together");
-        }
+/// Outside a library, code and PSV0 know a resource by its register, so two that share one must
+/// not part.
+fn check_aliases(all: &[Move]) -> Result<()> {
+    if let Some((first, second)) = overlap_of_strangers(all, |it| it.old) {
+        let (shared, first, second) = (second.from(), first.label(), second.label());
+        bail!("{first} and {second} share {shared}, and can only move together");
     }
     Ok(())
 }
@@ -260,30 +264,33 @@ fn check_aliases(all: &[Move], index: &Index) -> Result<()> {
 /// Refuses an overlap that the moves make. A library's resources may have overlapped all along,
 /// and still may if they stay, or move as one.
 fn check_overlaps(all: &[Move]) -> Result<()> {
-    let mut sorted: Vec<_> = all.iter().filter(|it| it.new.is_allocated()).collect();
-    sorted.sort_by_key(|it| it.to());
-    // Of the resources so far, the one that reaches furthest. All that reach the next one have
-    // moved as it has, or they would have been refused.
+    let (moved, other) = match overlap_of_strangers(all, |it| it.new) {
+        None => return Ok(()),
+        Some((first, second)) if second.is_change() => (second, first),
+        Some(pair) => pair,
+    };
+    bail!("{} would overlap {}", moved.placed(), other.placed())
+}
+
+/// Two resources that share a register where `binding` has them, and that do not move as one.
+fn overlap_of_strangers(all: &[Move], binding: fn(&Move) -> Binding) -> Option<(&Move, &Move)> {
+    let mut sorted: Vec<_> = all.iter().filter(|it| binding(it).is_allocated()).collect();
+    sorted.sort_by_key(|it| it.first(binding(it)));
+    let space = |it: &Move| (it.register_class(), binding(it).space);
+    // Of the resources so far, the one that reaches furthest. All that reach the next one move as
+    // it does, or they would have been found.
     let mut furthest: Option<&Move> = None;
     for next in sorted {
-        let space = |it: &Move| (it.register_class(), it.new.space);
         let before = furthest.filter(|before| space(before) == space(next));
         if let Some(before) = before
-            && before.new.upper_bound() >= next.new.lower_bound
-            && !(before.old.space == next.old.space
-                && before.distance() == next.distance()
-                && before.old.is_allocated()
-                && next.old.is_allocated())
+            && binding(before).upper_bound() >= binding(next).lower_bound
+            && !before.moves_with(next)
         {
-            let (moved, other) = match next.is_change() {
-                true => (next, before),
-                false => (before, next),
-            };
-            bail!("{} would overlap {}", moved.placed(), other.placed());
+            return Some((before, next));
         }
-        if before.is_none_or(|before| next.new.upper_bound() > before.new.upper_bound()) {
+        if before.is_none_or(|it| binding(next).upper_bound() > binding(it).upper_bound()) {
             furthest = Some(next);
         }
     }
-    Ok(())
+    None
 }

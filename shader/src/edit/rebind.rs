@@ -46,6 +46,9 @@ fn in_program(payload: &[u8], plan: &Plan) -> Result<Vec<u8>> {
 }
 
 pub(super) fn in_bitcode(bitcode: &[u8], plan: &Plan) -> Result<Vec<u8>> {
+    if plan.moves().is_empty() {
+        return Ok(bitcode.to_vec());
+    }
     let (mut module, layout) = Module::read_with_layout(bitcode)?;
     in_metadata(&mut module, plan)?;
     handles::rebind(&mut module, plan)?;

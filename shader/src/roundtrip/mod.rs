@@ -12,7 +12,7 @@
 //! ```
 
 mod module;
-mod part;
+pub(crate) mod part;
 
 use std::fmt;
 
@@ -129,7 +129,7 @@ impl fmt::Display for Difference {
 }
 
 /// One part or module, encoded again.
-struct Rebuilt {
+pub(crate) struct Rebuilt {
     bytes: Vec<u8>,
     deepest: Option<Layer>,
     difference: Option<Difference>,

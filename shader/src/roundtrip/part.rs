@@ -42,7 +42,7 @@ fn codec(tag: FourCc) -> Codec {
 }
 
 /// Offsets count from the start of the payload.
-pub(super) fn rebuild(tag: FourCc, payload: &[u8]) -> Result<Rebuilt> {
+pub(crate) fn rebuild(tag: FourCc, payload: &[u8]) -> Result<Rebuilt> {
     if holds_module(tag, payload) {
         return program(payload);
     }
