@@ -68,6 +68,8 @@ limits! {
     HANDLE_ORIGINS = 16;
     /// References followed to derive one library's RDAT. Functions can share what they refer to.
     REFERENCE_STEPS = 1 << 26;
+    /// Fields in a module's cbuffers that are validated, counting each element of an array of structs.
+    CBUFFER_FIELDS = 1 << 22;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

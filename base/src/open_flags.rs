@@ -40,6 +40,9 @@ macro_rules! open_flags {
             /// Every flag that has a name.
             pub const ALL: &[Self] = &[$(Self::$constant),*];
 
+            /// Every flag that has a name, as one set.
+            pub const KNOWN: Self = Self(0 $(| $value)*);
+
             /// The name of a single flag, if it has one.
             pub const fn name(self) -> Option<&'static str> {
                 match self {

@@ -183,6 +183,20 @@ open_enum! {
     }
 }
 
+impl ComponentType {
+    /// The bits in a scalar of this type, if it is one that HLSL has.
+    pub const fn bits(self) -> Option<u32> {
+        match self {
+            Self::I1 => Some(1),
+            Self::I16 | Self::U16 | Self::F16 | Self::SNORM_F16 | Self::UNORM_F16 => Some(16),
+            Self::I32 | Self::U32 | Self::F32 | Self::SNORM_F32 | Self::UNORM_F32 => Some(32),
+            Self::PACKED_S8X32 | Self::PACKED_U8X32 => Some(32),
+            Self::I64 | Self::U64 | Self::F64 | Self::SNORM_F64 | Self::UNORM_F64 => Some(64),
+            _ => None,
+        }
+    }
+}
+
 open_enum! {
     /// The system value that a signature element carries.
     pub struct SemanticKind(u32) {

@@ -15,6 +15,11 @@ pub enum SignatureKind {
     PatchConstant,
 }
 
+impl SignatureKind {
+    /// All three, in the order of the metadata.
+    pub const ALL: [Self; 3] = [Self::Input, Self::Output, Self::PatchConstant];
+}
+
 open_enum! {
     /// A place where a stage takes or gives values. `CP` is a control point, `PC` the patch
     /// constant function, `GSV` a geometry shader's vertex and `MSP` a mesh shader's primitive.

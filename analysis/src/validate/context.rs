@@ -15,7 +15,7 @@ use dxil_shader::{Program, Shader};
 use super::{Findings, Options};
 
 /// The validator of DXC 1.9.2607, whose verdicts these are.
-const NEWEST_VALIDATOR: Version = Version::new(1, 9);
+pub(super) const NEWEST_VALIDATOR: Version = Version::new(1, 9);
 
 /// Runs a printing function and gives its text. The printer is made lazily behind this, because
 /// a cell that held it would make [`Context`] invariant over its lifetime.

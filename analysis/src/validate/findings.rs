@@ -126,6 +126,14 @@ impl Findings {
         }
     }
 
+    /// Whether another finding of this rule would be kept.
+    pub fn has_room_for(&self, rule: Rule) -> bool {
+        self.counts
+            .borrow()
+            .get(&rule)
+            .is_none_or(|&count| count < FINDINGS_PER_RULE.max)
+    }
+
     /// Counts a finding, and says whether there is room for it.
     fn admits(&self, rule: Rule) -> bool {
         let mut counts = self.counts.borrow_mut();

@@ -135,8 +135,9 @@ fn check_module(cx: &Context) {
     ir::check(cx);
     metadata::check(cx);
     operations::check(cx);
-    if let Some(container) = cx.input.container() {
-        container::check(cx, container);
+    match cx.input.container() {
+        Some(container) => container::check(cx, container),
+        None => container::check_bare(cx),
     }
     root_signature::check(cx);
     if cx.options.rules == RuleSet::All {

@@ -63,6 +63,11 @@ impl<'a> CompilerVersion<'a> {
         self.strings.get(1).copied().unwrap_or_default()
     }
 
+    /// Whether the strings end in a zero, and are padded with zeros to a multiple of four bytes.
+    pub fn has_usual_ending(&self) -> bool {
+        !self.last_is_unterminated && self.tail.is_none()
+    }
+
     /// Encodes the payload.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut list = self.strings.join(&0);

@@ -7,10 +7,7 @@ use dxil_container::{
     psv::{self, BindingFlags, BindingType, Psv, Source, StageInfo, Target},
 };
 
-use super::{
-    Needs, build, group_shared_bytes, listed_resources,
-    signature::{elements, indices, register_type},
-};
+use super::{Needs, build, group_shared_bytes, listed_resources, signature::register_type};
 use crate::{
     Program,
     metadata::{EntryProperties, ResourceType, ShaderFlags, SignatureElement},
@@ -39,12 +36,7 @@ pub fn pipeline_state<'a>(program: &'a Program, needs: &Needs) -> Result<Psv<'a>
         psv.resources.push(record);
     }
 
-    let signatures = [
-        SignatureKind::Input,
-        SignatureKind::Output,
-        SignatureKind::PatchConstant,
-    ]
-    .map(|which| {
+    let signatures = SignatureKind::ALL.map(|which| {
         let point = SignaturePoint::of(stage, which);
         let record = |element: &SignatureElement| {
             let kind = point.effective_kind(element.kind);
@@ -55,7 +47,7 @@ pub fn pipeline_state<'a>(program: &'a Program, needs: &Needs) -> Result<Psv<'a>
                 } else {
                     &[]
                 },
-                indices: indices(element, kind).to_vec(),
+                indices: element.row_indices(kind).to_vec(),
                 allocated,
                 start_row: if allocated {
                     element.start_row as u8
@@ -75,7 +67,9 @@ pub fn pipeline_state<'a>(program: &'a Program, needs: &Needs) -> Result<Psv<'a>
                 stream: element.properties.stream as u8 & 3,
             })
         };
-        elements(entry, which)
+        entry
+            .signatures
+            .of(which)
             .iter()
             .map(record)
             .collect::<Vec<_>>()

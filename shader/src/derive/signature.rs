@@ -8,7 +8,7 @@ use dxil_container::{
 
 use crate::{
     Program,
-    metadata::{EntryPoint, ShaderFlags, SignatureElement},
+    metadata::{EntryPoint, ShaderFlags},
     semantics::{Interpretation, SignatureKind, SignaturePoint, system_value_name},
 };
 
@@ -24,7 +24,7 @@ pub fn signature(program: &Program, which: SignatureKind) -> Result<Signature<'_
         .contains(ShaderFlags::NATIVE_LOW_PRECISION);
 
     let mut builder = Builder::default();
-    for element in elements(entry, which) {
+    for element in entry.signatures.of(which) {
         let kind = point.effective_kind(element.kind);
         // Before validator 1.7 only the names of system values were shared.
         let mut row = match system_value_name(kind) {
@@ -62,7 +62,7 @@ pub fn signature(program: &Program, which: SignatureKind) -> Result<Signature<'_
             ComponentType::F16 => MinPrecision::FLOAT16,
             _ => MinPrecision::DEFAULT,
         };
-        for &index in indices(element, kind) {
+        for &index in element.row_indices(kind) {
             row.index = index;
             builder.push(row);
             row.register = row.register.wrapping_add(element.is_allocated().into());
@@ -72,23 +72,6 @@ pub fn signature(program: &Program, which: SignatureKind) -> Result<Signature<'_
         }
     }
     Ok(builder.finish(validator.at_least(1, 7)))
-}
-
-pub(super) fn elements(entry: &EntryPoint, which: SignatureKind) -> &[SignatureElement] {
-    match which {
-        SignatureKind::Input => &entry.signatures.inputs,
-        SignatureKind::Output => &entry.signatures.outputs,
-        SignatureKind::PatchConstant => &entry.signatures.patch_constants,
-    }
-}
-
-/// The semantic index of each row. A system value need not state its only one.
-pub(super) fn indices(element: &SignatureElement, kind: SemanticKind) -> &[u32] {
-    if element.indices.is_empty() && kind != SemanticKind::ARBITRARY {
-        &[0]
-    } else {
-        &element.indices
-    }
 }
 
 pub(super) fn register_type(component_type: ComponentType, validator: Version) -> RegisterType {

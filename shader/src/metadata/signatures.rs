@@ -1,6 +1,7 @@
 //! The signatures in an entry point's metadata.
 
 use super::codec::*;
+use crate::semantics::SignatureKind;
 use dxil_base::Result;
 use dxil_bitcode::ir::Text;
 use dxil_container::{ComponentType, InterpolationMode, SemanticKind};
@@ -57,7 +58,34 @@ tagged! {
     }
 }
 
+impl Signatures {
+    /// The elements of one signature.
+    pub fn of(&self, signature: SignatureKind) -> &[SignatureElement] {
+        match signature {
+            SignatureKind::Input => &self.inputs,
+            SignatureKind::Output => &self.outputs,
+            SignatureKind::PatchConstant => &self.patch_constants,
+        }
+    }
+
+    /// The elements of all three.
+    pub fn iter(&self) -> impl Iterator<Item = &SignatureElement> {
+        SignatureKind::ALL.into_iter().flat_map(|it| self.of(it))
+    }
+}
+
 impl SignatureElement {
+    /// The semantic index of each row, given the element's
+    /// [effective kind](crate::semantics::SignaturePoint::effective_kind). A system value need not
+    /// state its only one.
+    pub fn row_indices(&self, kind: SemanticKind) -> &[u32] {
+        if self.indices.is_empty() && kind != SemanticKind::ARBITRARY {
+            &[0]
+        } else {
+            &self.indices
+        }
+    }
+
     /// Whether the element has a place in the registers.
     pub fn is_allocated(&self) -> bool {
         self.start_row != -1 && self.start_column != -1

@@ -1,0 +1,69 @@
+//! Comparing a record in a part with the one that the module calls for.
+
+use std::fmt::Display;
+
+/// The fields in which two records differ, in words.
+#[derive(Default)]
+pub(super) struct Differences(Vec<String>);
+
+impl Differences {
+    pub fn field<T: PartialEq + Display>(
+        &mut self,
+        name: &str,
+        actual: T,
+        expected: T,
+    ) -> &mut Self {
+        if actual != expected {
+            self.0.push(format!(
+                "the {name} is {actual}, and the module calls for {expected}"
+            ));
+        }
+        self
+    }
+
+    /// A field that is a list of numbers.
+    pub fn list<T: PartialEq + std::fmt::Debug>(
+        &mut self,
+        name: &str,
+        actual: &[T],
+        expected: &[T],
+    ) -> &mut Self {
+        self.field(name, format!("{actual:?}"), format!("{expected:?}"))
+    }
+
+    pub fn name(&mut self, name: &str, actual: &[u8], expected: &[u8]) -> &mut Self {
+        let quoted = |text| format!("\"{}\"", dxil_base::text::printable(text));
+        self.field(name, quoted(actual), quoted(expected))
+    }
+
+    /// All of them in one message, if there are any.
+    pub fn message(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| self.0.join("; "))
+    }
+}
+
+/// The first line in which two dumps differ, as a message that starts with the lines above it that
+/// are indented less.
+pub(super) fn first_different_line<'a>(
+    actual: impl Iterator<Item = &'a str>,
+    expected: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut headings: Vec<&str> = Vec::new();
+    for (actual, expected) in actual.zip(expected) {
+        headings.retain(|heading| indent(heading) < indent(actual));
+        if actual != expected {
+            let headings = headings
+                .iter()
+                .map(|it| it.trim().trim_end_matches([' ', '=', ':', '{']));
+            let path: String = headings.map(|it| format!("{it}: ")).collect();
+            return Some(format!(
+                "{path}the part has `{}`, and the module calls for `{}`",
+                actual.trim(),
+                expected.trim()
+            ));
+        }
+        headings.push(actual);
+    }
+    None
+}
