@@ -74,6 +74,8 @@ limits! {
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.
     OUTPUT_SIZE = 1 << 28;
+    /// Bytes of one name in a comment of `--annotate`. The rest is cut off.
+    ANNOTATION_NAME = 512;
     /// Findings that a report lists for one rule. The rest are counted.
     FINDINGS_PER_RULE = 100;
     /// Bytes of one finding's message, name or instruction. The rest is cut off.

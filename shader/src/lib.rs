@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod annotate;
 pub mod call_graph;
 pub mod edit;
 pub mod handles;

@@ -127,6 +127,11 @@ impl Group {
         (!name.is_empty()).then_some(name)
     }
 
+    /// Whether the group is more than a single operation.
+    pub(crate) fn has_opcodes(self) -> bool {
+        self == Self::Intrinsic || !self.operators().is_empty()
+    }
+
     /// How a function's name spells an opcode, if it does.
     pub(super) fn spelling(self, opcode: u32) -> &'static str {
         self.operators()

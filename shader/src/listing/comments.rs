@@ -71,7 +71,8 @@ impl<'a> Comments<'a> {
             && let Some(properties @ Value::Constant(_)) = call.arg(2)
         {
             let ty = ResourceType::from_constant(self.module, properties);
-            put_resource(&ty.unwrap_or(ResourceType::from_words([0; 2])), out);
+            let ty = ty.unwrap_or(ResourceType::from_words([0; 2]));
+            put_resource_type(&ty, out.put("  resource: "));
         }
     }
 
@@ -119,7 +120,8 @@ fn signature(operation: &Operation) -> Vec<u8> {
     format!("  ; {}({})", operation.name, names.join(",")).into_bytes()
 }
 
-fn put_resource(ty: &ResourceType, out: &mut Vec<u8>) {
+/// Appends a type as DXC words it, such as `RWTexture2D<4xF32>`.
+pub(crate) fn put_resource_type(ty: &ResourceType, out: &mut Vec<u8>) {
     let is_uav = ty.class == ResourceClass::UAV;
     let kind = ty.kind.name().unwrap_or_default();
     let put_qualifiers = |out: &mut Vec<u8>| {
@@ -133,7 +135,6 @@ fn put_resource(ty: &ResourceType, out: &mut Vec<u8>) {
             }
         }
     };
-    out.put("  resource: ");
     match ty.kind {
         ResourceKind::CBUFFER | ResourceKind::RT_ACCELERATION_STRUCTURE => out.put(kind),
         ResourceKind::TBUFFER if !is_uav => out.put(kind),

@@ -34,7 +34,10 @@ impl Stats {
                 } else if let Some(call) = high_level.call(instruction) {
                     let group = stats.high_level.entry(call.name.group.name().into());
                     let name = call.opcode_name().map(String::from);
-                    let name = name.unwrap_or_else(|| call.opcode.to_string());
+                    let name = name.unwrap_or_else(|| match call.name.group {
+                        group if group.has_opcodes() => call.opcode.to_string(),
+                        group => group.name().into(),
+                    });
                     *group.or_default().entry(name).or_default() += 1;
                 } else if let Some((callee, _)) = module.direct_call(instruction)
                     && module.name(callee).starts_with(b"llvm.dbg.")

@@ -3,8 +3,11 @@
 //! They count instructions as they stand in the file, over all functions: a loop's body counts once.
 
 mod count;
+mod features;
+mod text;
 
 use crate::ops::{Category, Operation};
+use crate::{Result, Shader};
 use std::collections::BTreeMap;
 
 macro_rules! stats {
@@ -70,11 +73,20 @@ stats! {
 pub struct Feature {
     /// DXC's name for it.
     pub name: String,
-    /// What in the shader needs it, for people to read. Empty if the file states it without need.
-    pub reasons: Vec<String>,
+    /// The first thing in the shader that needs it, for people to read. None if the file states
+    /// the feature without need.
+    pub reason: Option<String>,
 }
 
 impl Stats {
+    /// Counts a shader's program, and explains the features that the file states.
+    pub fn of(shader: &Shader<'_>) -> Result<Self> {
+        Ok(Self {
+            features: features::explained(shader)?,
+            ..Self::of_module(shader.program()?.module())
+        })
+    }
+
     /// A figure by its path in the JSON, such as `samples`, `categories.wave` or
     /// `operations.SampleLevel`. `None` if no shader has such a figure.
     pub fn figure(&self, name: &str) -> Option<u64> {
