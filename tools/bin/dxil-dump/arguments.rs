@@ -19,6 +19,16 @@ Examples:
 
 Exit status: 0 if every file was printed, 2 if one could not be.";
 
+/// The views that JSON does not stand for.
+const TEXT_ONLY: [&str; 6] = [
+    "annotate",
+    "sources",
+    "psv",
+    "rdat",
+    "metadata",
+    "bitstream",
+];
+
 /// Print compiled Direct3D 12 shaders (DXIL), as DXC does and in ways that it does not
 ///
 /// With no view chosen, it prints what `dxc -dumpbin` prints, byte for byte. Views can be combined.
@@ -36,6 +46,18 @@ pub struct Arguments {
     /// Leave out the `; file:` line that heads each of several files
     #[arg(long)]
     pub no_filename: bool,
+
+    /// The listing, with the resource, field or semantic that each access touches
+    #[arg(long, help_heading = "Views")]
+    annotate: bool,
+
+    /// Operations by category, groupshared bytes, and why each feature is needed
+    #[arg(long, help_heading = "Views")]
+    stats: bool,
+
+    /// The compiler, its arguments and the embedded source files, which --out-dir writes out
+    #[arg(long, help_heading = "Views")]
+    sources: bool,
 
     /// Each part's tag, offset and size, and the state of the digest
     #[arg(long, help_heading = "Views")]
@@ -66,9 +88,9 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     bitstream: bool,
 
-    /// The whole reflection model, as one line of JSON for each file
+    /// One line of JSON for each file: the whole reflection model, or with --stats the figures
     #[arg(long, help_heading = "Views")]
-    #[arg(conflicts_with_all = ["root_signature", "psv", "rdat"])]
+    #[arg(conflicts_with_all = TEXT_ONLY)]
     pub json: bool,
 
     #[command(flatten)]
@@ -92,10 +114,14 @@ impl Arguments {
                 views::LLVM_RESOURCES,
             ),
             (self.root_signature, views::ROOT_SIGNATURE),
+            (self.stats && !self.json, views::STATS),
+            (self.stats && self.json, views::STATS_JSON),
+            (self.sources, views::SOURCES),
             (self.psv, views::PSV),
             (self.rdat, views::RDAT),
             (self.metadata, views::METADATA),
             (self.bitstream, views::BITSTREAM),
+            (self.annotate, views::ANNOTATED),
         ];
         let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
         let mut chosen: Vec<_> = chosen.map(|(_, view)| view).collect();

@@ -1,6 +1,6 @@
 //! Each view: the library call that prints it.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use dxil_base::{Error, put};
 use dxil_bitcode::bitstream;
@@ -9,10 +9,12 @@ use dxil_container::{
     input::{Input, ShaderFile},
     psv::Psv,
     rdat::RuntimeData,
-    root_signature::RootSignaturePart,
 };
-use dxil_shader::{Depth, ModulePart, Shader, listing};
-use dxil_tools::{Entry, Report, highlight};
+use dxil_shader::{
+    Depth, ModulePart, Shader, annotate, listing, root_signatures, sources::Sources, stats::Stats,
+};
+use dxil_tools::{Entry, Report, highlight, out_dir};
+use serde::Serialize;
 
 /// One way to print a shader.
 #[derive(Clone, Copy)]
@@ -100,6 +102,18 @@ impl Subject<'_> {
     fn shader(&self) -> Result<Shader<'_>, Stop> {
         self.shader_with(&MODULES)
     }
+
+    /// Prints an object as one line, with the file's name as its first field.
+    fn json(&self, object: impl Serialize, report: &mut Report) {
+        #[derive(Serialize)]
+        struct Named<'a, T> {
+            file: Cow<'a, str>,
+            #[serde(flatten)]
+            object: T,
+        }
+        let file = self.entry.path.to_string_lossy();
+        report.json_line(&Named { file, object });
+    }
 }
 
 /// Prints something that reads like a listing, and colours it as one.
@@ -116,6 +130,11 @@ fn highlighted(
 pub const LISTING: View = view("ll", |subject, report| {
     let shader = subject.code()?;
     highlighted(report, |out| listing::write(&shader, out))
+});
+
+pub const ANNOTATED: View = view("annotated.ll", |subject, report| {
+    let shader = subject.code()?;
+    highlighted(report, |out| annotate::write(&shader, out))
 });
 
 pub const RESOURCES: View = view("resources.txt", |subject, report| {
@@ -207,9 +226,44 @@ pub const PARTS: View = up_to_fault(view("parts.txt", |subject, report| {
 }));
 
 pub const ROOT_SIGNATURE: View = view("rootsig.hlsl", |subject, report| {
-    let part = part(&subject.file.input()?, FourCc::RTS0)?;
-    let signature = part.decode(RootSignaturePart::parse)?;
-    signature.write_hlsl("ROOT_SIGNATURE", &mut report.out);
+    let shader = Shader::new(subject.file.input()?);
+    match root_signatures::write_hlsl(&shader, &mut report.out)? {
+        0 => Err(Stop::Lacks("root signature".into())),
+        _ => Ok(()),
+    }
+});
+
+pub const STATS: View = view("stats.txt", |subject, report| {
+    Stats::of(&subject.code()?)?.write(&mut report.out);
+    Ok(())
+});
+
+pub const STATS_JSON: View = view("stats.json", |subject, report| {
+    subject.json(Stats::of(&subject.code()?)?, report);
+    Ok(())
+});
+
+/// With `--out-dir` the files go into a folder of their own, and only the summary is printed.
+pub const SOURCES: View = view("sources.txt", |subject, report| {
+    let shader = Shader::new(subject.file.input()?);
+    let sources = Sources::new(&shader)?;
+    if sources.is_empty() {
+        return Err(Stop::Lacks(
+            "sources, and does not name its compiler".into(),
+        ));
+    }
+    let Some(stem) = subject.stem else {
+        sources.write(&mut report.out);
+        return Ok(());
+    };
+    sources.write_summary(&mut report.out);
+    let folder = stem.with_added_extension("sources");
+    for (path, file) in sources.safe_paths().iter().zip(&sources.files) {
+        let path = folder.join(path);
+        if let Err(error) = out_dir::write_creating(&path, &file.contents) {
+            report.error(&path, format_args!("cannot write: {error}"));
+        }
+    }
     Ok(())
 });
 
