@@ -66,7 +66,7 @@ limits! {
     METADATA_RECORDS = 1024;
     /// Resources that one handle lists as its origins. Any further ones count as unknown.
     HANDLE_ORIGINS = 16;
-    /// References followed to derive one library's RDAT. Functions can share what they refer to.
+    /// References followed from all of one module's functions, which can share what they refer to.
     REFERENCE_STEPS = 1 << 26;
     /// Fields in a module's cbuffers that are validated, counting each element of an array of structs.
     CBUFFER_FIELDS = 1 << 22;

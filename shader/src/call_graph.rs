@@ -52,9 +52,9 @@ impl CallGraph {
         self.walk(roots).0
     }
 
-    /// A function that the root reaches and that calls itself, directly or not.
-    pub fn recursion_from(&self, root: GlobalId) -> Option<GlobalId> {
-        self.walk([root]).1
+    /// A function that the roots reach and that calls itself, directly or not.
+    pub fn recursion_from(&self, roots: impl IntoIterator<Item = GlobalId>) -> Option<GlobalId> {
+        self.walk(roots).1
     }
 
     fn walk(&self, roots: impl IntoIterator<Item = GlobalId>) -> (Vec<GlobalId>, Option<GlobalId>) {
@@ -112,14 +112,14 @@ mod tests {
         let graph = graph([vec![1, 2], vec![3], vec![3], vec![], vec![4]]);
         let root = GlobalId::new(0);
         assert_eq!(graph.reached_from([root]), [3, 1, 2, 0].map(GlobalId::new));
-        assert_eq!(graph.recursion_from(root), None);
+        assert_eq!(graph.recursion_from([root]), None);
     }
 
     #[test]
     fn recursion_is_found_at_the_end_of_a_long_chain() {
         let graph = graph((0..100_000).map(|index| vec![(index + 1).min(99_999)]));
         assert_eq!(
-            graph.recursion_from(GlobalId::new(0)),
+            graph.recursion_from([GlobalId::new(0)]),
             Some(GlobalId::new(99_999))
         );
     }

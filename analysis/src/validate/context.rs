@@ -158,6 +158,25 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether the shader model is `6.minor` or later.
+    #[inline]
+    pub fn has_model(&self, minor: u32) -> bool {
+        self.shader_model >= Version::new(6, minor)
+    }
+
+    /// Whether a function has the name of an operation, and a parameter for the opcode.
+    pub fn is_operation(&self, function: GlobalId) -> bool {
+        let ty = self.module[function].value_type;
+        self.ops.contains(function) && !self.module[ty].parameters().is_empty()
+    }
+
+    pub fn is_lifetime_marker(&self, function: GlobalId) -> bool {
+        matches!(
+            self.module.name(function),
+            b"llvm.lifetime.start" | b"llvm.lifetime.end"
+        )
+    }
+
     /// A type as the listing prints it, for a message.
     pub fn type_text(&self, ty: TypeId) -> String {
         self.text(|printer, out| printer.ty(out, ty))
@@ -198,6 +217,14 @@ impl<'a> Context<'a> {
         text
     }
 }
+
+/// Reports a finding at something that has a `cx` and is a [`Place`](super::Place).
+macro_rules! fail {
+    ($at:expr, $rule:ident, $($message:tt)+) => {
+        report!($at.cx, $crate::validate::Rule::$rule, $at, $($message)+)
+    };
+}
+pub(super) use fail;
 
 impl Deref for Context<'_> {
     type Target = Findings;

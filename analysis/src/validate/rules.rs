@@ -239,7 +239,7 @@ rules! {
             "SV_InsideTessFactor has one float for triangles and two for quads; isolines have \
              none.";
         SM_DOMAIN_LOCATION_IDX_OOB "SM.DOMAINLOCATIONIDXOOB"
-            "SV_DomainLocation has three components for triangles, and two for the other domains.";
+            "SV_DomainLocation has two components for quads, and three for the other domains.";
         SM_HULL_PASS_THRU_CONTROL_POINT_COUNT_MATCH "SM.HULLPASSTHRUCONTROLPOINTCOUNTMATCH"
             "A hull shader without a control point function must put out as many control points as \
              it takes in.";

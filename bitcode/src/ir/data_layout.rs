@@ -1,8 +1,9 @@
 //! Sizes, alignments and member offsets, by a module's data layout string.
 
 use super::{Module, Type, TypeId};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 /// Lays out a module's types in memory. Answers are remembered, and sizes saturate.
 #[derive(Debug)]
@@ -11,6 +12,7 @@ pub struct DataLayout<'a> {
     /// Later rules override earlier ones.
     rules: SmallVec<[Rule; 32]>,
     known: Vec<Cell<Option<Extent>>>,
+    offsets: RefCell<FxHashMap<TypeId, Box<[u64]>>>,
 }
 
 /// `i16:32` is the class `i`, the key 16 and the alignment 4. A pointer's key is its address space.
@@ -72,6 +74,7 @@ impl<'a> DataLayout<'a> {
             module,
             rules,
             known,
+            offsets: RefCell::default(),
         }
     }
 
@@ -102,6 +105,15 @@ impl<'a> DataLayout<'a> {
                 *end = offset.saturating_add(self.size_of(member));
                 Some(offset)
             })
+    }
+
+    /// The offset of one member of a struct.
+    pub fn member_offset(&self, ty: TypeId, index: usize) -> Option<u64> {
+        let mut known = self.offsets.borrow_mut();
+        let offsets = known
+            .entry(ty)
+            .or_insert_with(|| self.member_offsets(ty).collect());
+        offsets.get(index).copied()
     }
 
     fn rule(&self, class: u8, key: u64) -> Option<Extent> {

@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
     /// A printer that departs from LLVM's text.
     pub fn with_style(module: &'a Module, style: &Style) -> Self {
         let mut printer = Self {
-            stripped: style.without_debug || upgrade::has_stale_debug_info(module),
+            stripped: style.without_debug || module.has_stale_debug_info(),
             module: upgrade::loaded(module),
             inline: style.inline,
             stripped_functions: [None; 2],

@@ -17,15 +17,19 @@ pub(super) fn loaded(module: &Module) -> Cow<'_, Module> {
     module
 }
 
-pub(super) fn has_stale_debug_info(module: &Module) -> bool {
-    let version = |flag: &Option<MetadataId>| match *module.node((*flag)?)? {
-        [_, Some(key), value, ..] if module.metadata_string(key)? == b"Debug Info Version" => {
-            Some(value.and_then(|value| module.metadata_integer(value)))
-        }
-        _ => None,
-    };
-    let flags = module.named("llvm.module.flags").unwrap_or_default();
-    flags.iter().find_map(version).flatten() != Some(DEBUG_INFO_VERSION)
+impl Module {
+    /// Whether LLVM drops any debug information as it loads the module, for want of a module flag
+    /// that gives the version it knows.
+    pub fn has_stale_debug_info(&self) -> bool {
+        let version = |flag: &Option<MetadataId>| match *self.node((*flag)?)? {
+            [_, Some(key), value, ..] if self.metadata_string(key)? == b"Debug Info Version" => {
+                Some(value.and_then(|value| self.metadata_integer(value)))
+            }
+            _ => None,
+        };
+        let flags = self.named("llvm.module.flags").unwrap_or_default();
+        flags.iter().find_map(version).flatten() != Some(DEBUG_INFO_VERSION)
+    }
 }
 
 /// Turns each `!tbaa` that names a scalar type into an access to that type at offset 0.

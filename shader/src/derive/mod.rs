@@ -16,6 +16,7 @@ use dxil_bitcode::ir::{DataLayout, Global, Module};
 pub use needs::{Cause, FunctionNeeds, Needs};
 pub use psv::pipeline_state;
 pub use rdat::runtime_data;
+pub use references::References;
 pub use signature::signature;
 
 use crate::metadata::{Resource, Resources};

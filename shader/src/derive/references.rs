@@ -5,7 +5,8 @@ use dxil_bitcode::ir::{GlobalId, GlobalKind, Module, Value};
 
 /// Walks from functions to globals. Each walk marks what it has seen with a number of its own, so
 /// that none has to clear the marks of the last.
-pub(super) struct References<'a> {
+#[derive(Debug)]
+pub struct References<'a> {
     module: &'a Module,
     global_marks: Vec<u32>,
     constant_marks: Vec<u32>,
@@ -14,7 +15,8 @@ pub(super) struct References<'a> {
 }
 
 impl<'a> References<'a> {
-    pub(super) fn new(module: &'a Module) -> Self {
+    /// Prepares for any number of walks in a module.
+    pub fn new(module: &'a Module) -> Self {
         Self {
             module,
             global_marks: vec![0; module.globals.len()],
@@ -26,7 +28,7 @@ impl<'a> References<'a> {
 
     /// The globals in a function's operands, and in their constants and initializers, in the order
     /// of the module. With `through_calls`, those of the functions among them too.
-    pub(super) fn of(&mut self, function: GlobalId, through_calls: bool) -> Result<Vec<GlobalId>> {
+    pub fn of(&mut self, function: GlobalId, through_calls: bool) -> Result<Vec<GlobalId>> {
         let module = self.module;
         let operands = |function: GlobalId| {
             let instructions = module[function]

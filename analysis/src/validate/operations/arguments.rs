@@ -4,8 +4,9 @@ use dxil_bitcode::ir::Type;
 use dxil_container::ShaderKind;
 use dxil_shader::ops::Opcode;
 
-use super::call::{Call, fail};
+use super::call::Call;
 use crate::validate::Rule;
+use crate::validate::context::fail;
 
 pub(super) fn check_math(call: &Call) {
     let (module, name) = (call.cx.module, call.name());
@@ -22,7 +23,7 @@ pub(super) fn check_math(call: &Call) {
         Opcode::IS_NAN | Opcode::IS_INF | Opcode::IS_FINITE | Opcode::IS_NORMAL => {
             let is_half =
                 operand_type().is_some_and(|ty| module[module.scalar_type(ty)] == Type::Half);
-            if is_half && !call.has_model(9) {
+            if is_half && !call.cx.has_model(9) {
                 fail!(
                     call,
                     SM_IS_SPECIAL_FLOAT,
@@ -57,7 +58,7 @@ pub(super) fn check_gradient(call: &Call) {
         stage,
         ShaderKind::COMPUTE | ShaderKind::MESH | ShaderKind::AMPLIFICATION
     );
-    if is_grouped && !call.has_model(6) {
+    if is_grouped && !call.cx.has_model(6) {
         fail!(
             call,
             SM_OPCODE_IN_INVALID_FUNCTION,

@@ -3,7 +3,8 @@
 use dxil_container::ShaderKind;
 use dxil_shader::ops::Opcode;
 
-use super::call::{Call, fail};
+use super::call::Call;
+use crate::validate::context::fail;
 
 // The fences in the mode of `Barrier`.
 const DEVICE_UAVS: u64 = 0x2;
@@ -27,7 +28,7 @@ pub(super) fn check(call: &Call) {
         check_flags(
             call,
             "SemanticFlags",
-            if call.has_model(9) { 0xf } else { 0x7 },
+            if call.cx.has_model(9) { 0xf } else { 0x7 },
         );
     } else if let Some(mode) = call.constant("barrierMode").filter(|_| may_have_group) {
         if mode & DEVICE_UAVS != 0 && mode & GROUP_UAVS != 0 {

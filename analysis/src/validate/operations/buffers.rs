@@ -5,8 +5,9 @@ use dxil_shader::metadata::ResourceType;
 use dxil_shader::ops::Opcode;
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, fail};
+use super::call::Call;
 use super::handles::Handles;
+use crate::validate::context::fail;
 
 /// By the id of a UAV, whether its counter was first seen to go up.
 #[derive(Default)]
@@ -143,7 +144,7 @@ fn check_cbuffer(call: &Call, buffer: ResourceType, unit: u32) {
 }
 
 fn check_raw(call: &Call, buffer: ResourceType) {
-    if !call.has_model(3) && is_64_bit(call) {
+    if !call.cx.has_model(3) && is_64_bit(call) {
         fail!(
             call,
             SM_64BIT_RAW_BUFFER_LOAD_STORE,
@@ -197,7 +198,7 @@ fn check_address(call: &Call, buffer: ResourceType, may_be_typed: bool) {
 
 fn check_atomic(call: &Call, resource: ResourceType) {
     let name = call.name();
-    if !call.has_model(6) && is_64_bit(call) {
+    if !call.cx.has_model(6) && is_64_bit(call) {
         fail!(
             call,
             SM_OPCODE_IN_INVALID_FUNCTION,

@@ -1,7 +1,7 @@
 //! A call whose function has the operation's type, and the function that it stands in.
 
 use dxil_bitcode::ir::{Body, GlobalId, InstructionId, Value};
-use dxil_container::{ShaderKind, Version};
+use dxil_container::ShaderKind;
 use dxil_shader::ops::{OpCall, Operation};
 
 use crate::validate::{Context, Place, Rule};
@@ -84,11 +84,6 @@ impl Call<'_> {
     pub fn name(&self) -> &'static str {
         self.operation.name
     }
-
-    /// Whether the module's shader model is `6.minor` or later.
-    pub fn has_model(&self, minor: u32) -> bool {
-        self.cx.shader_model >= Version::new(6, minor)
-    }
 }
 
 impl From<&Call<'_>> for Place {
@@ -96,11 +91,3 @@ impl From<&Call<'_>> for Place {
         (call.function.id, call.id).into()
     }
 }
-
-/// Reports a finding at a call.
-macro_rules! fail {
-    ($call:expr, $rule:ident, $($message:tt)+) => {
-        report!($call.cx, $crate::validate::Rule::$rule, $call, $($message)+)
-    };
-}
-pub(super) use fail;

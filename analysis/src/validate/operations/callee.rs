@@ -6,7 +6,8 @@ use dxil_container::ShaderKind;
 use dxil_shader::ops::{Opcode, Operation, Stages};
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, Function, fail};
+use super::call::{Call, Function};
+use crate::validate::context::fail;
 use crate::validate::{Context, Rule};
 
 /// How a function compares with the one that an operation must be called through.

@@ -18,20 +18,17 @@ impl<'a> Uses<'a> {
     pub fn new(cx: &'a Context<'a>) -> Self {
         let module = cx.module;
         let mut covered = vec![false; module.globals.len()];
-        for (id, global, function) in module.functions() {
+        for (id, _, function) in module.functions() {
             let name = module.name(id);
-            let is_lifetime = matches!(name, b"llvm.lifetime.start" | b"llvm.lifetime.end");
             // dxv moves the debug information of bare bitcode to ILDB before it validates.
             let is_stripped = cx.is_bare && name.starts_with(b"llvm.dbg.");
             if function.is_definition
                 || is_stripped
-                || is_lifetime && cx.dxil_version.at_least(1, 6)
+                || cx.is_lifetime_marker(id) && cx.dxil_version.at_least(1, 6)
             {
                 continue;
             }
-            let is_operation =
-                cx.ops.contains(id) && !module[global.value_type].parameters().is_empty();
-            if is_operation || cx.is_library {
+            if cx.is_operation(id) || cx.is_library {
                 covered[id.index()] = true;
             } else {
                 report!(

@@ -3,9 +3,10 @@
 use dxil_bitcode::ir::{InstructionId, Op, TypeId, Value};
 use dxil_container::ResourceKind as Kind;
 
-use super::call::{Call, Function, fail};
+use super::call::{Call, Function};
 use super::handles::Handles;
 use crate::validate::Rule;
+use crate::validate::context::fail;
 
 const COMPONENTS: [&str; 5] = ["x", "y", "z", "w", "a fifth component"];
 

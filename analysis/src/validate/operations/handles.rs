@@ -8,9 +8,10 @@ use dxil_container::{ResourceClass, ResourceKind, SamplerKind};
 use dxil_shader::metadata::{Resource, ResourceType};
 use dxil_shader::ops::{OpCall, OpType, Opcode};
 
-use super::call::{Call, Function, fail};
+use super::call::{Call, Function};
 use super::resource_globals::ResourceGlobals;
 use crate::validate::Context;
+use crate::validate::context::fail;
 
 pub(super) struct Handles<'a> {
     cx: &'a Context<'a>,
@@ -155,7 +156,7 @@ impl<'a> Handles<'a> {
                         INSTR_HANDLE_NOT_FROM_CREATE_HANDLE,
                         "{parameter_name} of {name} does not come straight from a call that creates or annotates the handle of a resource"
                     ),
-                    Some(ty) if ty.reorder_coherent && !call.has_model(9) => fail!(
+                    Some(ty) if ty.reorder_coherent && !call.cx.has_model(9) => fail!(
                         call,
                         INSTR_REORDER_COHERENT_REQUIRES_SM69,
                         "the resource is reordercoherent, which needs shader model 6.9; the module has {}",

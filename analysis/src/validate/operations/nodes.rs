@@ -1,10 +1,13 @@
 //! Work graph nodes: the IDs that a launch mode has, and records that are used after completion.
 
-use dxil_bitcode::ir::{InstructionId, Value};
+use dxil_bitcode::ir::{Cfg, InstructionId, Value};
 use dxil_container::{NodeLaunchType, ShaderKind};
 use dxil_shader::ops::Opcode;
+use rustc_hash::FxHashMap;
 
-use super::call::{Call, Function, fail};
+use super::call::{Call, Function};
+use crate::validate::Rule;
+use crate::validate::context::fail;
 
 pub(super) fn check_launch(call: &Call) {
     let Some(entry) = call
@@ -43,5 +46,42 @@ impl Completions {
             .extend(call.op.arg(1).map(|record| (record, call.id)));
     }
 
-    pub fn finish(self, _function: &Function) {}
+    pub fn finish(mut self, function: &Function) {
+        if self.0.is_empty() {
+            return;
+        }
+        let (cx, body) = (function.cx, function.body);
+        let cfg = Cfg::new(cx.module, body);
+        // In this order, all that an instruction dominates follows it directly. So of calls that
+        // do not dominate each other, only the last before a use can dominate that use.
+        let order = |id| (cfg.tree_order(body.block_of(id)).unwrap_or(u32::MAX), id);
+        self.0.sort_by_key(|&(_, call)| order(call));
+        let mut outermost = FxHashMap::<Value, Vec<InstructionId>>::default();
+        for (record, call) in self.0 {
+            let calls = outermost.entry(record).or_default();
+            if !calls
+                .last()
+                .is_some_and(|&last| cfg.instruction_dominates(body, last, call))
+            {
+                calls.push(call);
+            }
+        }
+
+        for (id, instruction) in body.iter() {
+            let is_completed = |operand: &Value| {
+                let calls = outermost.get(operand).map_or(&[][..], Vec::as_slice);
+                let before = calls.partition_point(|&call| order(call) <= order(id));
+                (calls[..before].last())
+                    .is_some_and(|&call| call != id && cfg.instruction_dominates(body, call, id))
+            };
+            if cx.module[instruction.operands].iter().any(is_completed) {
+                report!(
+                    cx,
+                    Rule::INSTR_NODE_RECORD_HANDLE_USE_AFTER_COMPLETE,
+                    (function.id, id),
+                    "the record is used, and every path here has passed OutputComplete for it"
+                );
+            }
+        }
+    }
 }

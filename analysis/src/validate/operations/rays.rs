@@ -4,8 +4,9 @@ use dxil_bitcode::ir::Value;
 use dxil_container::ResourceKind;
 use dxil_shader::ops::{OpType, Opcode};
 
-use super::call::{Call, fail};
+use super::call::Call;
 use super::handles::Handles;
+use crate::validate::context::fail;
 
 const RAY_FORCES_TWO_STATES: u64 = 0x400;
 const QUERY_ALLOWS_MICROMAPS: u64 = 0x1;

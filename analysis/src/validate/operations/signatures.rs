@@ -10,7 +10,8 @@ use dxil_shader::metadata::{EntryPoint, SignatureElement};
 use dxil_shader::ops::Opcode;
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, fail};
+use super::call::Call;
+use crate::validate::context::fail;
 use crate::validate::{Context, Place, Rule};
 
 /// What the calls so far have done to one entry point's signatures.
@@ -273,8 +274,8 @@ impl<'a> Accesses<'a> {
                     .map(|it| it.domain)
                     .unwrap_or_default();
                 let count = match domain {
-                    TessellatorDomain::TRI => 3,
-                    TessellatorDomain::ISOLINE | TessellatorDomain::QUAD => 2,
+                    TessellatorDomain::TRI | TessellatorDomain::ISOLINE => 3,
+                    TessellatorDomain::QUAD => 2,
                     _ => 0,
                 };
                 if let Some(component) = call.constant("component").filter(|&it| it >= count) {

@@ -6,9 +6,10 @@ use dxil_shader::metadata::ResourceType;
 use dxil_shader::ops::{Category, Opcode};
 
 use super::buffers::{check_class_for_load, check_class_for_store, check_mask};
-use super::call::{Call, fail};
+use super::call::Call;
 use super::handles::Handles;
 use crate::validate::Rule;
+use crate::validate::context::fail;
 
 /// How a kind of texture is addressed.
 #[derive(Clone, Copy)]
@@ -75,7 +76,7 @@ fn compares(call: &Call) -> bool {
 
 fn check_sampler(call: &Call, sampler: ResourceType) {
     let (rule, plain, comparison) = match call.op.opcode {
-        Opcode::CALCULATE_LOD => (Rule::INSTR_SAMPLER_MODE_FOR_LOD, true, call.has_model(8)),
+        Opcode::CALCULATE_LOD => (Rule::INSTR_SAMPLER_MODE_FOR_LOD, true, call.cx.has_model(8)),
         _ if compares(call) => (Rule::INSTR_SAMPLER_MODE_FOR_SAMPLE_C, false, true),
         _ => (Rule::INSTR_SAMPLER_MODE_FOR_SAMPLE, true, false),
     };
@@ -147,7 +148,7 @@ fn check_sample(call: &Call, texture: ResourceType) {
     }
     let can_be_filtered = match texture.element_type {
         C::F16 | C::F32 | C::SNORM_F16 | C::UNORM_F16 | C::SNORM_F32 | C::UNORM_F32 => true,
-        C::I16 | C::U16 | C::I32 | C::U32 => call.has_model(7) && !compares,
+        C::I16 | C::U16 | C::I32 | C::U32 => call.cx.has_model(7) && !compares,
         _ => false,
     };
     if !can_be_filtered {
@@ -308,7 +309,7 @@ fn check_offsets(call: &Call, texture: ResourceType, shape: Shape) {
                 INSTR_RESOURCE_OFFSET_MISS,
                 "offset{axis} is undef, and a {kind} takes {needed}"
             );
-        } else if has_offsets && !call.has_model(7) {
+        } else if has_offsets && !call.cx.has_model(7) {
             match module.signed_integer(offset) {
                 Some(-8..=7) => {}
                 Some(texels) => fail!(

@@ -1,0 +1,100 @@
+//! Calls: their attributes, LLVM's own functions, and `musttail`.
+
+use std::borrow::Cow;
+
+use dxil_bitcode::ir::{CastOp, GlobalId, Module, Op, TailCall, TypeId, Value};
+
+use super::{Form, Site, attributes};
+
+#[inline]
+pub(super) fn fault(site: &Site, form: &Form) -> Option<Cow<'static, str>> {
+    let (module, ty) = (site.module, site.instruction.ty);
+    let (
+        Op::Call {
+            attributes,
+            calling_convention,
+            tail,
+        },
+        Some((callee, arguments)),
+    ) = (site.instruction.op, module.direct_call(site.instruction))
+    else {
+        return None;
+    };
+    if attributes.is_some()
+        && let Some(fault) =
+            attributes::fault(module, form, attributes, ty, arguments.len(), |it| {
+                site.operand_type(it)
+            })
+    {
+        return Some(fault.into());
+    }
+    if tail == TailCall::MustTail && !is_tail_call(site, callee, calling_convention) {
+        return Some(
+            "a musttail call must be returned at once, by a function of the callee's type".into(),
+        );
+    }
+    if site.cx.ops.contains(callee) {
+        return None;
+    }
+    intrinsic_fault(site, callee, arguments).map(Into::into)
+}
+
+fn is_tail_call(site: &Site, callee: GlobalId, convention: u16) -> bool {
+    let (module, caller) = (site.module, &site.module[site.function]);
+    let types = |function: TypeId| {
+        module[function]
+            .subtypes()
+            .map(|it| module[it].address_space().ok_or(it))
+    };
+    let mut result = Value::Instruction(site.id);
+    let mut rest = site.body.iter().skip(site.id.index() + 1).peekable();
+    if let Some((id, _)) = rest
+        .next_if(|(_, it)| it.op == Op::Cast(CastOp::BITCAST) && module[it.operands] == [result])
+    {
+        result = Value::Instruction(id);
+    }
+    rest.next().is_some_and(|(_, it)| {
+        it.op == Op::Return && module[it.operands].iter().all(|&it| it == result)
+    }) && caller
+        .function()
+        .is_some_and(|it| it.calling_convention == u32::from(convention))
+        && types(caller.value_type).eq(types(module[callee].value_type))
+}
+
+pub(super) fn points_to_bytes(module: &Module, ty: TypeId) -> bool {
+    module[ty]
+        .pointee()
+        .is_some_and(|it| module[it].integer_bits() == Some(8))
+}
+
+/// Of LLVM's own functions, this knows the few that a shader compiler can leave in its output.
+fn intrinsic_fault(site: &Site, callee: GlobalId, arguments: &[Value]) -> Option<&'static str> {
+    let module = site.module;
+    let is_intrinsic = |value: &Value| matches!(*value, Value::Global(id) if module[id].function().is_some() && module.name(id).starts_with(b"llvm."));
+    if arguments.iter().any(is_intrinsic) {
+        return Some("one of LLVM's own functions is used as a value");
+    }
+    let constant = |index: usize| module.integer(*arguments.get(index)?);
+    let name = module.name(callee).strip_prefix(b"llvm.")?;
+    let (holds, fault) = match name.split(|&byte| byte == b'.').next()? {
+        _ if site.cx.is_lifetime_marker(callee) => (
+            matches!(module[module[callee].value_type].parameters(), &[size, pointer]
+                if module[size].integer_bits() == Some(64)
+                    && points_to_bytes(module, pointer)
+                    && module[pointer].address_space() == Some(0))
+                && site.instruction.ty == module.common.void
+                && constant(0).is_some(),
+            "a lifetime marker takes a constant i64 and an i8*, and returns void",
+        ),
+        b"memcpy" | b"memmove" | b"memset" => (
+            constant(3).is_some_and(|it| it.count_ones() <= 1) && constant(4).is_some(),
+            "the last two arguments must be constants, and the alignment a power of two",
+        ),
+        b"ctlz" | b"cttz" => (
+            constant(1).is_some(),
+            "the second argument must be a constant",
+        ),
+        _ => return None,
+    };
+    (!holds).then_some(fault)
+}
