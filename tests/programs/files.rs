@@ -5,7 +5,9 @@ use std::{fs, io::Read, process::Stdio};
 use crate::support::{Scratch, command, feed, read, run};
 
 fn headings(text: &str) -> Vec<&str> {
-    let names = text.lines().filter_map(|line| line.strip_prefix("; file: "));
+    let names = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("; file: "));
     names.collect()
 }
 
@@ -35,7 +37,10 @@ fn a_bad_file_is_named_and_stops_no_other() {
     assert_eq!(errors.len(), 3, "{errors:?}");
     assert!(errors[0].contains(&empty) && errors[0].ends_with("it is empty"));
     assert!(errors[1].starts_with("error: missing: "));
-    assert!(errors[2].contains("cut.cso") && errors[2].contains("truncated"), "{cut}");
+    assert!(
+        errors[2].contains("cut.cso") && errors[2].contains("truncated"),
+        "{cut}"
+    );
 }
 
 #[test]
@@ -62,9 +67,14 @@ fn shards_divide_a_directory_wherever_it_is() {
     };
     let shares = ["1/3", "2/3", "3/3"];
     // Spelled out, since workers with different systems or releases must agree.
-    assert_eq!(shares.map(|share| shard(share, "in")), ["X", "Y", "Z"]);
+    assert_eq!(
+        shares.map(|share| shard(share, "in")),
+        ["245b", "016a", "3789"]
+    );
     assert_eq!(shard("2/3", &scratch.path("in")), shard("2/3", "in"));
-    run("dxil-dump", ["--shard", "0/3", "."]).exits(2).says(&["K/N"]);
+    run("dxil-dump", ["--shard", "0/3", "."])
+        .exits(2)
+        .says(&["K/N"]);
 }
 
 #[test]
@@ -90,7 +100,10 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let mut child = dump.spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(0), &b""[..])
+    );
 }
 
 #[test]
@@ -98,7 +111,10 @@ fn colour_is_added_only_when_asked_and_changes_no_text() {
     let listing = read("forms/decal.listing");
     let coloured = run("dxil-dump", ["--color", "always", "forms/decal.dxil"]).exits(0);
     assert!(coloured.stdout.contains(&0x1b));
-    assert_eq!(anstream::adapter::strip_bytes(&coloured.stdout).into_vec(), listing);
+    assert_eq!(
+        anstream::adapter::strip_bytes(&coloured.stdout).into_vec(),
+        listing
+    );
     let mut forced = command("dxil-dump");
     forced.env("CLICOLOR_FORCE", "1").arg("forms/decal.dxil");
     assert_eq!(feed(&mut forced, b"").stdout, listing);
@@ -128,7 +144,11 @@ fn out_dir_keeps_inputs_of_one_name_apart() {
         ("out/new/x.cso.ll", "loops.o3.listing"),
         ("out/new/x.cso.2.ll", "loops.o3.listing"),
     ] {
-        assert_eq!(fs::read(scratch.path(name)).unwrap(), read(listing), "{name}");
+        assert_eq!(
+            fs::read(scratch.path(name)).unwrap(),
+            read(listing),
+            "{name}"
+        );
     }
 }
 
@@ -137,7 +157,11 @@ fn every_program_documents_itself() {
     for program in ["dxil-dump"] {
         run(program, ["--help"]).exits(0).says(&["Examples:"]);
         run(program, ["--man"]).exits(0).says(&[".TH", program]);
-        run(program, ["--completions", "bash"]).exits(0).says(&[program, "--jobs"]);
-        run(program, ["--version"]).exits(0).says(&[program, env!("CARGO_PKG_VERSION")]);
+        run(program, ["--completions", "bash"])
+            .exits(0)
+            .says(&[program, "--jobs"]);
+        run(program, ["--version"])
+            .exits(0)
+            .says(&[program, env!("CARGO_PKG_VERSION")]);
     }
 }

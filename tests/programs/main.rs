@@ -1,3 +1,6 @@
 //! The programs, end to end. One test binary, since each costs a link.
 
+mod annotate;
+mod dump;
+mod files;
 mod support;

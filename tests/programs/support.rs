@@ -95,6 +95,33 @@ pub fn fixtures(extension: &str) -> Vec<String> {
     names
 }
 
+/// Compares our own output with a file in `tests/snapshots/`, or with `BLESS=1` rewrites the file.
+#[track_caller]
+pub fn snapshot(name: &str, output: impl AsRef<[u8]>) {
+    let path = fixture("../tests/snapshots").join(name);
+    if std::env::var_os("BLESS").is_some() {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, &output).unwrap();
+    }
+    let expected = fs::read(&path).unwrap_or_default();
+    same_text(name, output.as_ref(), &expected);
+}
+
+/// Asserts that two texts are the same bytes, and shows only the first line that is not.
+#[track_caller]
+pub fn same_text(name: &str, found: &[u8], expected: &[u8]) {
+    let [found_text, expected_text] = [found, expected].map(String::from_utf8_lossy);
+    for (number, (found, expected)) in (1..).zip(found_text.lines().zip(expected_text.lines())) {
+        assert_eq!(found, expected, "{name}, line {number}");
+    }
+    assert!(
+        found == expected,
+        "{name}: {} bytes, not {}",
+        found.len(),
+        expected.len()
+    );
+}
+
 /// A directory that is removed afterwards.
 pub struct Scratch(tempfile::TempDir);
 

@@ -12,6 +12,7 @@ use dxil_container::{
     FourCc,
     provenance::{Argument, CompilerVersion, PdbInfoPart, SourceFile, SourceInfo},
 };
+use rustc_hash::FxHashSet;
 
 use crate::{Depth, ModulePart, Program, Shader};
 
@@ -81,6 +82,9 @@ impl<'a> Sources<'a> {
                 sources.add_metadata(program, copier)?;
             }
         }
+        // DXC records a macro once from its command line and once from its list of macros.
+        let mut seen = FxHashSet::default();
+        sources.defines.retain(|define| seen.insert(define.clone()));
         Ok(sources)
     }
 

@@ -85,8 +85,8 @@ impl Subject<'_> {
         }
         let has = |tag| shader.input().part(tag).is_some();
         let hint = match () {
+            () if has(FourCc::SRCI) || has(FourCc::PDBI) => "as a slim PDB has none; try --sources",
             () if has(FourCc::STAT) => "only reflection; try --resources or --types",
-            () if has(FourCc::SRCI) || has(FourCc::PDBI) => "only sources; try --sources",
             () if has(FourCc::RTS0) => "only a root signature; try --root-signature",
             () => "only other parts; try --parts",
         };
