@@ -16,10 +16,13 @@ mod container;
 #[allow(dead_code)]
 mod context;
 mod ir;
+mod label;
 mod locate;
 mod metadata;
 mod operations;
 mod own;
+mod pipeline;
+mod policy;
 mod report;
 mod root_signature;
 mod rule;
@@ -32,6 +35,8 @@ use dxil_shader::{Depth, ModulePart, Program, Shader};
 use self::context::Context;
 use self::findings::{Findings, Place};
 use self::locate::Locator;
+pub use self::pipeline::validate_pipeline;
+pub use self::policy::Policy;
 pub use self::report::{Finding, Location, Report, SourceLine};
 pub use self::rule::{Rule, Severity};
 
@@ -52,8 +57,10 @@ pub enum RuleSet {
 pub struct Options {
     /// Which rules to check.
     pub rules: RuleSet,
-    /// Whether a container without a digest is an error, and not a warning.
+    /// Whether a file that no validator has signed is an error, under either set of rules.
     pub require_signed: bool,
+    /// A team's own limits, which hold under either set of rules.
+    pub policy: Option<Policy>,
 }
 
 /// Validates a shader in any form. Bytes that are damaged, or no shader, are a finding.
@@ -72,22 +79,23 @@ pub fn validate(bytes: &[u8], options: &Options) -> Report {
 /// from the start of the shader that it holds.
 pub fn validate_file(file: &ShaderFile, options: &Options) -> Report {
     let findings = Findings::default();
-    match file.input() {
-        Ok(input) => check_shader(&Shader::new(input), options, &findings),
-        Err(fault) => findings.fault(Rule::FILE_READABLE, &fault),
+    let shader = file.input().map(Shader::new);
+    match &shader {
+        Ok(shader) => check_shader(shader, options, &findings),
+        Err(fault) => findings.fault(Rule::FILE_READABLE, fault),
     }
-    findings.into_report()
+    own::conclude(findings, shader.as_ref().ok().map(Shader::input), options)
 }
 
 /// Takes the steps that `dxv` takes. It stops at the first that fails; we stop only where nothing
 /// is left to check.
 fn check_shader(shader: &Shader, options: &Options, findings: &Findings) {
-    if options.rules == RuleSet::All {
-        own::check_file(shader.input(), options, findings);
-    }
+    own::check_file(shader.input(), options, findings);
     if !shader.has(ModulePart::Program) {
         return match shader.input().parts() {
-            [part] if part.tag == FourCc::RTS0 => root_signature::check_alone(part, findings),
+            [part] if part.tag == FourCc::RTS0 => {
+                root_signature::check_alone(part, options, findings)
+            }
             _ => report!(
                 findings,
                 Rule::CONTAINER_PART_MISSING,
@@ -142,5 +150,8 @@ fn check_module(cx: &Context) {
     root_signature::check(cx);
     if cx.options.rules == RuleSet::All {
         own::check(cx);
+    }
+    if let Some(policy) = &cx.options.policy {
+        policy.check(cx);
     }
 }

@@ -1,10 +1,199 @@
-//! The rules that DXC has not got.
+//! The rules on one file that DXC has not got.
 
-use dxil_container::input::Input;
+use dxil_base::Result;
+use dxil_container::input::{Input, Wrapper};
+use dxil_container::{DigestState, FourCc, Part, ResourceClass, ShaderHash};
+use dxil_shader::metadata::Resource;
+use dxil_shader::{Depth, ModulePart, Program};
 
-use super::{Context, Findings, Options};
+use super::{Context, Findings, Options, Place, Report, Rule, RuleSet, Severity, label};
+
+const ONCE_SIGNED: &str = "the digest is valid, so a validator once signed this file as it is, \
+    and Direct3D may well load it";
 
 /// Checks what needs no module.
-pub(super) fn check_file(_input: &Input, _options: &Options, _findings: &Findings) {}
+pub(super) fn check_file(input: &Input, options: &Options, findings: &Findings) {
+    // The container in a PDB is never signed, and its hash is that of a program kept elsewhere.
+    if input.wrapper() == Some(Wrapper::Pdb) {
+        return;
+    }
+    let policy = options.policy.as_ref();
+    let must_be_signed = options.require_signed || policy.is_some_and(|it| it.requires_signing());
+    if must_be_signed || options.rules == RuleSet::All {
+        check_digest(input, must_be_signed, findings);
+    }
+    if options.rules == RuleSet::All {
+        check_hash(input, findings);
+    }
+    if let Some(policy) = policy {
+        policy.check_file(input, findings);
+    }
+}
 
-pub(super) fn check(_cx: &Context) {}
+/// Finishes the report on a file, whose input is missing if it could not be read.
+pub(super) fn conclude(findings: Findings, input: Option<&Input>, options: &Options) -> Report {
+    let mut report = findings.into_report();
+    if let Some(policy) = &options.policy {
+        policy.grade(&mut report);
+    }
+    let mut findings = report.findings.iter();
+    if findings.any(|it| it.rule.is_dxv() && it.severity == Severity::Error)
+        && let Some(container) = input.and_then(Input::container)
+        && container.digest_state() == DigestState::Valid
+    {
+        report.notes.push(ONCE_SIGNED.into());
+    }
+    report
+}
+
+fn check_digest(input: &Input, must_be_signed: bool, findings: &Findings) {
+    let say = |rule: Rule, message: &str| {
+        let severity = if must_be_signed {
+            Severity::Error
+        } else {
+            rule.severity()
+        };
+        findings.report_as(rule, severity, Place::File, || message.into());
+    };
+    let Some(container) = input.container() else {
+        if must_be_signed {
+            say(
+                Rule::DIGEST_UNSIGNED,
+                "the file is no container, so it cannot be signed",
+            );
+        }
+        return;
+    };
+    match container.digest_state() {
+        DigestState::Valid => {}
+        DigestState::Unsigned => {
+            say(
+                Rule::DIGEST_UNSIGNED,
+                "the digest is all 00: no validator has signed the file",
+            );
+        }
+        DigestState::Bypass => {
+            say(
+                Rule::DIGEST_BYPASS,
+                "the digest is all 01, which asks Direct3D not to check it",
+            );
+        }
+        DigestState::Preview => {
+            say(
+                Rule::DIGEST_PREVIEW,
+                "the digest is all 02, the mark of a preview shader model",
+            );
+        }
+        _ => report!(
+            findings,
+            Rule::DIGEST_MISMATCH,
+            Place::File,
+            "the digest is {}, but the file's bytes give {}",
+            hex(container.digest),
+            hex(container.expected_digest())
+        ),
+    }
+}
+
+fn check_hash(input: &Input, findings: &Findings) {
+    let (Some(part), Some(code)) = (input.part(FourCc::HASH), input.part(FourCc::DXIL)) else {
+        return;
+    };
+    // Other rules report a part that cannot be read.
+    let (Ok(stated), Ok(program)) = (ShaderHash::parse(part.data), code.program()) else {
+        return;
+    };
+    if stated.includes_source() {
+        return;
+    }
+    let actual = ShaderHash::of_bitcode(program.bitcode).digest;
+    if stated.digest != actual {
+        let (stated, actual) = (hex(stated.digest), hex(actual));
+        report!(
+            findings,
+            Rule::HASH_MISMATCH,
+            part,
+            "the shader hash is {stated}, but the program's bitcode gives {actual}"
+        );
+    }
+}
+
+fn hex(digest: [u8; 16]) -> String {
+    format!("{:032x}", u128::from_be_bytes(digest))
+}
+
+/// Checks what needs the module.
+pub(super) fn check(cx: &Context) {
+    if let Some(part) = cx.input.part(FourCc::STAT)
+        && let Err(fault) = check_reflection(cx, part)
+    {
+        cx.fault(Rule::STAT_READABLE, &fault);
+    }
+}
+
+fn check_reflection(cx: &Context, part: &Part) -> Result<()> {
+    let reflection = cx
+        .shader
+        .first_of(&[ModulePart::Reflection], Depth::Declarations)?;
+    let described = reflection.resources()?;
+    let name = |program: &Program, resource| label::resource(cx.shader, program, resource);
+    let say = |message: String| cx.report(Rule::STAT_RESOURCE_MISMATCH, part, || message);
+    for &class in ResourceClass::ALL {
+        let (bound, described) = (cx.resources.of_class(class), described.of_class(class));
+        for (bound, described) in bound.iter().zip(described) {
+            let names =
+                [&reflection.module()[described.name], &cx.module[bound.name]].map(label::clipped);
+            if !bound.name.is_empty() && names[0] != names[1] {
+                let [stat, dxil] = [name(reflection, described), name(cx.program, bound)];
+                say(format!("STAT has {stat} where DXIL has {dxil}"));
+            }
+            if (bound.binding, bound.ty) == (described.binding, described.ty) {
+                continue;
+            }
+            for ((what, stat), (_, dxil)) in facts(described).into_iter().zip(facts(bound)) {
+                if stat != dxil {
+                    let name = name(cx.program, bound);
+                    say(format!(
+                        "the {what} of {name} is {stat} in STAT, but {dxil} in DXIL"
+                    ));
+                }
+            }
+        }
+        for resource in bound.iter().skip(described.len()) {
+            say(format!(
+                "{} is in DXIL, but not in STAT",
+                name(cx.program, resource)
+            ));
+        }
+        for resource in described.iter().skip(bound.len()) {
+            say(format!(
+                "{} is in STAT, but not in DXIL",
+                name(reflection, resource)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// What both modules state of a resource. STAT is written for the newest validator, so it may have
+/// properties besides, such as 64-bit atomics, that the program's validator does not know.
+fn facts(resource: &Resource) -> [(&'static str, String); 11] {
+    let (ty, binding) = (resource.ty, resource.binding);
+    let (first, last) = (binding.lower_bound, binding.upper_bound());
+    [
+        (
+            "binding",
+            label::registers(ty.class, binding.space, first, last),
+        ),
+        ("kind", ty.kind.to_string()),
+        ("element type", ty.element_type.to_string()),
+        ("stride", ty.stride.to_string()),
+        ("size", ty.size.to_string()),
+        ("sample count", ty.sample_count.to_string()),
+        ("feedback type", ty.feedback.to_string()),
+        ("sampler type", ty.sampler.to_string()),
+        ("counter flag", ty.has_counter.to_string()),
+        ("globallycoherent flag", ty.globally_coherent.to_string()),
+        ("rasterizer-ordered flag", ty.rasterizer_ordered.to_string()),
+    ]
+}

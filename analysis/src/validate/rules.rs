@@ -657,6 +657,91 @@ rules! {
         DIGEST_UNSIGNED "DIGEST.UNSIGNED" Warning
             "The container has no digest. Direct3D loads it only with experimental shader models \
              turned on.";
+        DIGEST_BYPASS "DIGEST.BYPASS" Warning
+            "The digest is all 01, which asks Direct3D not to check it. Only a recent runtime \
+             honours that, and no validator vouches for the shader.";
+        DIGEST_PREVIEW "DIGEST.PREVIEW" Warning
+            "The digest is all 02, as for a preview shader model. Direct3D loads such a shader only \
+             with experimental shader models turned on.";
+        HASH_MISMATCH "HASH.MISMATCH" Error
+            "A shader hash that is of the binary must be the MD5 of the program's bitcode. \
+             Debuggers find a PDB by it, and would show another shader's.";
+        STAT_READABLE "STAT.READABLE" Error
+            "The reflection part must hold a module whose resources can be read.";
+        STAT_RESOURCE_MISMATCH "STAT.RESOURCEMISMATCH" Error
+            "The reflection part must describe the resources that the program binds, since an \
+             engine lays out its bindings by the one and the driver by the other.";
+        ROOTSIG_SIZE "ROOTSIG.SIZE" Error
+            "The parameters of a global root signature may cost 64 DWORDs: one for each table and \
+             each constant, and two for each root descriptor.";
+        ROOTSIG_HEAP_FLAG "ROOTSIG.HEAPFLAG" Error
+            "A shader may index ResourceDescriptorHeap or SamplerDescriptorHeap only if the root \
+             signature has that heap's DIRECTLY_INDEXED flag.";
+        ROOTSIG_UNCHECKED "ROOTSIG.UNCHECKED" Warning
+            "A root signature of version 1.2 is not decoded, so neither it nor its fit to a \
+             pipeline is checked.";
+
+        PIPELINE_STAGES "PIPELINE.STAGES" Error
+            "The files must make one vertex, mesh or compute pipeline: no stage twice, no library, \
+             hull and domain shaders together, and a mesh shader after an amplification shader.";
+        PIPELINE_INCOMPLETE "PIPELINE.INCOMPLETE" Warning
+            "The pipeline has no vertex or mesh shader, so nothing feeds its first stage.";
+        PIPELINE_SEMANTIC "PIPELINE.SEMANTIC" Error
+            "Each input must be an output of the stage before, with the same semantic and index, \
+             unless the system generates it.";
+        PIPELINE_REGISTER "PIPELINE.REGISTER" Error
+            "An input must start at the register and component of its output, except after a mesh \
+             shader. Declare the same members in the same order in both stages.";
+        PIPELINE_MASK "PIPELINE.MASK" Error
+            "An input may not have more components than its output.";
+        PIPELINE_TYPE "PIPELINE.TYPE" Error
+            "An input must have the component type and the minimum precision of its output.";
+        PIPELINE_UNWRITTEN "PIPELINE.UNWRITTEN" Warning
+            "A stage reads a component that the stage before declares but never writes, so its \
+             value is undefined.";
+        PIPELINE_POSITION "PIPELINE.POSITION" Error
+            "The stage before a pixel shader must output SV_Position.";
+        PIPELINE_PATCH_SIGNATURE "PIPELINE.PATCHSIGNATURE" Error
+            "A domain shader must declare all of the hull shader's patch constants, used or not. \
+             An undeclared control point output is a warning.";
+        PIPELINE_CONTROL_POINTS "PIPELINE.CONTROLPOINTS" Error
+            "A domain shader must take as many control points as the hull shader outputs.";
+        PIPELINE_DOMAIN "PIPELINE.DOMAIN" Error
+            "Hull and domain shaders must have the same domain: isoline, tri or quad.";
+        PIPELINE_PRIMITIVE "PIPELINE.PRIMITIVE" Error
+            "After tessellation, a geometry shader must take the points, lines or triangles that \
+             the hull shader's output topology names.";
+        PIPELINE_PAYLOAD "PIPELINE.PAYLOAD" Error
+            "A mesh shader's payload must have the size of the one that the amplification shader \
+             sends.";
+        PIPELINE_ROOT_SIGNATURE "PIPELINE.ROOTSIGNATURE" Error
+            "A pipeline has one root signature, which is not a local one. An embedded one that \
+             differs from the one that is given is replaced by it, and is a warning.";
+        PIPELINE_COVERAGE "PIPELINE.COVERAGE" Error
+            "The root signature must give each stage every resource that it binds: whole, in one \
+             range, visible to the stage, and through a table if it has a format or a counter.";
+        PIPELINE_INPUT_LAYOUT "PIPELINE.INPUTLAYOUT" Error
+            "A vertex shader can take inputs from vertex buffers only if the root signature has \
+             the flag ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT.";
+        PIPELINE_SHARED_REGISTER "PIPELINE.SHAREDREGISTER" Warning
+            "Two stages bind resources of different names or types at one register, and one root \
+             parameter serves both, so they get the same descriptor.";
+
+        POLICY_SHADER_MODEL "POLICY.SHADERMODEL" Error
+            "The shader model may not be above the policy's `max_shader_model`.";
+        POLICY_FEATURE "POLICY.FEATURE" Error
+            "The shader may not need any of the policy's `forbidden_features`.";
+        POLICY_BINDING "POLICY.BINDING" Error
+            "Each resource must lie within one of the ranges that the policy's `bindings` give \
+             its class.";
+        POLICY_PART_MISSING "POLICY.PARTMISSING" Error
+            "The file must have each of the policy's `required_parts`.";
+        POLICY_PART_FORBIDDEN "POLICY.PARTFORBIDDEN" Error
+            "The file may have none of the policy's `forbidden_parts`.";
+        POLICY_SIGNED "POLICY.SIGNED" Error
+            "The file may not be signed if the policy's `signing` is \"forbidden\".";
+        POLICY_BUDGET "POLICY.BUDGET" Error
+            "A figure of `dxil-dump --stats` may not be above its entry in the policy's `budgets`.";
     }
 
     unchecked {

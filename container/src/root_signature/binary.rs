@@ -206,6 +206,24 @@ impl RootSignature {
         Ok(bytes)
     }
 
+    /// The fewest bytes from which DXC reads this root signature as it was laid out. It wants even
+    /// an empty array to start within them, and room for one range in an empty table.
+    pub fn size_for_dxc(&self) -> usize {
+        let has_flags = self.version != RootSignatureVersion::V1_0;
+        let range_size = encoded(&DescriptorRange::default(), (has_flags,)).len();
+        let runs = &self.layout.runs;
+        let mut size = runs.iter().map(|run| run.end).max().unwrap_or(0);
+        // After those of the header and of the parameters, a table has two runs and others one.
+        let mut payloads = runs.iter().skip(2);
+        for parameter in &self.parameters {
+            let is_table = matches!(parameter.kind, ParameterKind::Table(_));
+            if let (true, Some(ranges)) = (is_table, payloads.nth(is_table.into())) {
+                size = size.max(ranges.start.saturating_add(range_size));
+            }
+        }
+        size
+    }
+
     fn write(&self, layout: &Layout) -> (Vec<u8>, bool) {
         let mut writer = Writer {
             out: layout.slack.canvas(),

@@ -33,6 +33,14 @@ pub struct Arguments {
     #[arg(long)]
     pub require_signed: bool,
 
+    /// Check the files against each other too, as the stages and root signature of one pipeline
+    #[arg(long, conflicts_with = "shard")]
+    pub pipeline: bool,
+
+    /// Hold each shader to a team's own limits too
+    #[arg(long, value_name = "FILE.toml")]
+    pub policy: Option<PathBuf>,
+
     /// Print one line of JSON for each file
     #[arg(long, help_heading = "Output")]
     pub json: bool,

@@ -10,7 +10,8 @@ pub struct Tally {
     invalid: usize,
     errors: usize,
     warnings: usize,
-    skipped: usize,
+    /// Files that were found and are no shaders, or could not be read.
+    pub unchecked: usize,
     pub broken: BTreeSet<Rule>,
 }
 
@@ -28,15 +29,8 @@ impl Tally {
             invalid: usize::from(!verdict.is_valid()),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
-            skipped: 0,
+            unchecked: 0,
             broken: findings().map(|finding| finding.rule).collect(),
-        }
-    }
-
-    pub fn skipped() -> Self {
-        Self {
-            skipped: 1,
-            ..Self::default()
         }
     }
 
@@ -45,7 +39,6 @@ impl Tally {
         self.invalid += other.invalid;
         self.errors += other.errors;
         self.warnings += other.warnings;
-        self.skipped += other.skipped;
         self.broken.extend(other.broken);
     }
 }
@@ -62,12 +55,8 @@ impl fmt::Display for Tally {
             some(self.errors, "error"),
             some(self.warnings, "warning"),
         )?;
-        if self.skipped > 0 {
-            write!(
-                f,
-                "; {} skipped",
-                some(self.skipped, "PDB or reflection file")
-            )?;
+        if self.unchecked > 0 {
+            write!(f, "; {} not checked", some(self.unchecked, "other file"))?;
         }
         Ok(())
     }
