@@ -2,5 +2,8 @@
 
 mod annotate;
 mod dump;
+mod edit;
 mod files;
+mod rebind;
+mod roundtrip;
 mod support;
