@@ -70,6 +70,8 @@ limits! {
     REFERENCE_STEPS = 1 << 26;
     /// Fields in a module's cbuffers that are validated, counting each element of an array of structs.
     CBUFFER_FIELDS = 1 << 22;
+    /// Bytes in one reflection model. A struct or name counts once for each use.
+    REFLECTION_SIZE = 1 << 28;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -9,6 +9,7 @@ pub mod handles;
 pub mod hl;
 pub mod listing;
 pub mod metadata;
+mod names;
 pub mod ops;
 mod program;
 mod reassemble;
@@ -18,6 +19,7 @@ pub mod roundtrip;
 mod shader;
 pub mod sources;
 pub mod stats;
+mod subobjects;
 
 pub use dxil_base::{Error, Result};
 pub use program::Program;

@@ -1,11 +1,10 @@
 //! Subobjects: from RDAT, or else from the metadata.
 
 use crate::Program;
-use crate::metadata::SubobjectState;
+use crate::subobjects::{self, Declared, Row};
 use dxil_base::{Result, limits::OUTPUT_SIZE, put, text::Put};
-use dxil_bitcode::ir::Module;
-use dxil_container::rdat::{RuntimeData, SubobjectValue};
-use dxil_container::{FourCc, HitGroupType, ShaderKind, SubobjectKind, input::Input};
+use dxil_container::rdat::RuntimeData;
+use dxil_container::{FourCc, ShaderKind, input::Input};
 use rustc_hash::FxHashSet;
 
 /// The prefix of a set of flags, each flag's bit and name, and what any other bit prints as.
@@ -31,19 +30,6 @@ const PIPELINE_FLAGS: Flags = (
     "<invalid RaytracingPipelineFlags>",
 );
 
-/// What a subobject declares, wherever it is stored.
-enum Declared<'a> {
-    Config(u32),
-    /// Its size and its source.
-    RootSignature(usize, &'a [u8]),
-    Association(&'a [u8], Box<dyn Iterator<Item = &'a [u8]> + 'a>),
-    ShaderConfig(u32, u32),
-    /// The depth, and the flags of the later kind.
-    PipelineConfig(u32, Option<u32>),
-    /// The any-hit, closest-hit and intersection shaders.
-    HitGroup(HitGroupType, [&'a [u8]; 3]),
-}
-
 pub(super) fn write(
     input: &Input<'_>,
     program: &Program,
@@ -52,100 +38,16 @@ pub(super) fn write(
 ) -> Result<()> {
     let data = input.decode(FourCc::RDAT, RuntimeData::parse)?;
     if let Some(data) = data.filter(|data| !data.subobjects.rows.is_empty()) {
-        let rows = data.subobjects.rows.iter();
-        let rows = rows.map(|row| {
-            (
-                data.string(row.name),
-                row.kind,
-                from_rdat(&data, &row.value),
-            )
-        });
-        return write_list(rows, out);
+        return write_list(subobjects::in_rdat(&data), out);
     }
     if stage != ShaderKind::LIBRARY {
         return Ok(());
     }
-    let module = program.module();
-    let rows = program.subobjects()?.iter().map(|row| {
-        let declared = from_metadata(module, &row.state);
-        (&module[row.name], row.state.kind(), declared)
-    });
-    write_list(rows, out)
-}
-
-fn from_rdat<'a>(data: &'a RuntimeData<'_>, value: &SubobjectValue) -> Option<Declared<'a>> {
-    Some(match value {
-        SubobjectValue::StateObjectConfig(config) => Declared::Config(config.flags.0),
-        SubobjectValue::RootSignature(root) => {
-            Declared::RootSignature(data.bytes(root.data).len(), b"")
-        }
-        SubobjectValue::Association(association) => Declared::Association(
-            data.string(association.subobject),
-            Box::new(
-                data.array(association.exports)
-                    .map(|name| data.string(name)),
-            ),
-        ),
-        SubobjectValue::ShaderConfig(config) => {
-            Declared::ShaderConfig(config.max_payload_size, config.max_attribute_size)
-        }
-        SubobjectValue::PipelineConfig(config) => {
-            Declared::PipelineConfig(config.max_recursion_depth, None)
-        }
-        SubobjectValue::PipelineConfig1(config) => {
-            Declared::PipelineConfig(config.max_recursion_depth, Some(config.flags.0))
-        }
-        SubobjectValue::HitGroup(group) => {
-            let shaders = [group.any_hit, group.closest_hit, group.intersection];
-            Declared::HitGroup(group.geometry, shaders.map(|name| data.string(name)))
-        }
-        _ => return None,
-    })
-}
-
-fn from_metadata<'a>(module: &'a Module, state: &'a SubobjectState) -> Option<Declared<'a>> {
-    use SubobjectState::*;
-    Some(match *state {
-        StateObjectConfig { flags } => Declared::Config(flags.0),
-        GlobalRootSignature { ref data, text } | LocalRootSignature { ref data, text } => {
-            Declared::RootSignature(data.len(), &module[text])
-        }
-        Association {
-            subobject,
-            ref exports,
-        } => Declared::Association(
-            &module[subobject],
-            Box::new(exports.iter().map(|&name| &module[name])),
-        ),
-        ShaderConfig {
-            max_payload_size,
-            max_attribute_size,
-        } => Declared::ShaderConfig(max_payload_size, max_attribute_size),
-        PipelineConfig {
-            max_recursion_depth,
-        } => Declared::PipelineConfig(max_recursion_depth, None),
-        PipelineConfig1 {
-            max_recursion_depth,
-            flags,
-        } => Declared::PipelineConfig(max_recursion_depth, Some(flags.0)),
-        HitGroup {
-            geometry,
-            intersection,
-            any_hit,
-            closest_hit,
-        } => {
-            let shaders = [any_hit, closest_hit, intersection];
-            Declared::HitGroup(geometry, shaders.map(|name| &module[name]))
-        }
-        Unknown { .. } => return None,
-    })
+    write_list(subobjects::in_metadata(program)?, out)
 }
 
 /// DXC passes over a kind that it does not know. It complains of a name that is empty or taken.
-fn write_list<'a>(
-    rows: impl Iterator<Item = (&'a [u8], SubobjectKind, Option<Declared<'a>>)>,
-    out: &mut Vec<u8>,
-) -> Result<()> {
+fn write_list<'a>(rows: impl Iterator<Item = Row<'a>>, out: &mut Vec<u8>) -> Result<()> {
     let (mut names, mut has_complaint) = (FxHashSet::default(), false);
     let mut lines = Vec::new();
     for (name, kind, declared) in rows {
@@ -171,8 +73,8 @@ fn put_declared(declared: Declared<'_>, out: &mut Vec<u8>) -> Result<()> {
     let put_string = |out: &mut Vec<u8>, text: &[u8]| _ = out.put("\"").put(text).put("\"");
     match declared {
         Declared::Config(flags) => put_flags(flags, STATE_OBJECT_FLAGS, out),
-        Declared::RootSignature(size, source) => {
-            put!(out, "<{size} bytes>");
+        Declared::RootSignature(bytes, source) => {
+            put!(out, "<{} bytes>", bytes.len());
             if !source.is_empty() {
                 put_string(out.put(", "), source);
             }

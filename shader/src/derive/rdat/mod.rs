@@ -101,7 +101,7 @@ pub fn runtime_data(
         used.sort_unstable_by_key(|resource| resource.0);
         let mut function = build!(rdat::Function {
             name: builder.string(module.name(id)),
-            unmangled_name: builder.string(unmangled(module.name(id))),
+            unmangled_name: builder.string(crate::names::unmangled(module.name(id))),
             resources: array_or_none(&mut builder, used.iter().map(|resource| resource.1)),
             dependencies: array_or_none(
                 &mut builder,
@@ -191,12 +191,4 @@ fn array_or_none<T: Item>(builder: &mut Builder, items: impl Iterator<Item = T>)
     } else {
         builder.array(&items)
     }
-}
-
-/// The name in HLSL of a function whose name is mangled as in `\01?name@@...`.
-fn unmangled(name: &[u8]) -> &[u8] {
-    let mangled = name.strip_prefix(b"\x01?");
-    mangled
-        .and_then(|rest| rest.split(|&byte| byte == b'@').next())
-        .unwrap_or(name)
 }

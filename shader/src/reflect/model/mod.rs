@@ -33,9 +33,6 @@ pub use entry::*;
 pub use pipeline::*;
 pub use resource::*;
 
-/// The `format` of the JSON that this release writes. A new field does not change it.
-pub const FORMAT: u32 = 1;
-
 model! {
     /// All that an application needs to know of a shader. Text that is not UTF-8 is replaced.
     pub struct Reflection {
