@@ -95,6 +95,21 @@ pub struct AttributeGroup {
 }
 
 impl Module {
+    /// Adds attributes for a function that are only flags. It does not look for equal ones.
+    pub fn add_function_flags(
+        &mut self,
+        flags: impl IntoIterator<Item = AttributeKind>,
+    ) -> AttributesId {
+        let last = self.attribute_groups.iter().map(|group| group.number).max();
+        self.attribute_lists.push(vec![self.attribute_groups.len()]);
+        self.attribute_groups.push(AttributeGroup {
+            number: last.unwrap_or(0).saturating_add(1),
+            slot: AttributeSlot::FUNCTION,
+            attributes: flags.into_iter().map(Attribute::Flag).collect(),
+        });
+        AttributesId::new(self.attribute_lists.len() - 1)
+    }
+
     /// The groups that make up the attributes of a function or call.
     pub fn attribute_groups_of(
         &self,

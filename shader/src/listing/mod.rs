@@ -26,6 +26,7 @@ use dxil_base::{Result, limits::OUTPUT_SIZE};
 use dxil_bitcode::ir::InstructionId;
 use dxil_bitcode::text::{FunctionPrinter, Printer, Style};
 use dxil_container::ShaderKind;
+use std::borrow::Cow;
 
 /// The module that a listing shows: the one with debug information, if there is one.
 pub fn listed<'a>(shader: &'a Shader<'_>) -> Result<&'a Program> {
@@ -68,12 +69,13 @@ pub fn write_annotated(
     let module = program.module();
     parts::write(shader.input(), program.part(), out)?;
     let mut style = Style::default();
+    let mut loaded = Cow::Borrowed(module);
     if module.named("dx.version").is_some() {
         write_metadata(shader, program, out)?;
-        style.global_names = overloads::corrected_names(module);
+        loaded = overloads::loaded(module, &mut style);
     }
     let mut comments = Comments::new(module);
-    let printed = Printer::with_style(module, &style).write(out, &mut |function, id, out| {
+    let printed = Printer::with_style(&loaded, &style).write(out, &mut |function, id, out| {
         comments.write(function, id, out);
         annotate(function, id, out);
     });
