@@ -76,3 +76,26 @@ fn faults_are_named() {
         assert!(error.contains(fault), "{error}");
     }
 }
+
+#[test]
+fn a_struct_is_written_after_its_members() {
+    let text = b"%outer = type { [2 x %inner], %outer* }\n%inner = type { <4 x half> }\n\
+        @g = external global %outer\n";
+    let module = Module::parse_text(text).unwrap();
+    let read = Module::read(&module.write(&Default::default()).unwrap()).unwrap();
+    let outer = read.globals[0].value_type;
+    let inner = read.without_arrays(read[outer].members()[0]);
+    assert_eq!(read.struct_name(inner), b"inner");
+    assert_eq!(read[read[inner].members()[0]].element_count(), Some(4));
+}
+
+#[test]
+fn a_node_may_be_spelled_out_inside_another() {
+    let module = Module::parse_text(b"!a = !{!0}\n!0 = !{!{null, !{i32 7}}}\n").unwrap();
+    let last = |operands: &[_]| *operands.last().unwrap();
+    let mut operand = last(module.named("a").unwrap());
+    for _ in 0..3 {
+        operand = last(module.node(operand.unwrap()).unwrap());
+    }
+    assert_eq!(module.metadata_integer(operand.unwrap()), Some(7));
+}

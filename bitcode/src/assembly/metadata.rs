@@ -8,7 +8,7 @@ use super::{
     look_up,
 };
 use crate::ir::*;
-use dxil_base::{Result, bail};
+use dxil_base::{Result, bail, limits::METADATA_NESTING};
 
 impl<'a> Parser<'a> {
     pub(super) fn declare_node(&mut self, name: &'a [u8]) -> Result<()> {
@@ -39,16 +39,29 @@ impl<'a> Parser<'a> {
         }
         let id = look_up(&self.nodes, '!', name)?;
         self.module[id] = if kind.is_empty() {
-            self.lexer.expect(b'{')?;
-            let operands = self.list(b'}', Self::metadata_or_null)?;
-            Metadata::Node {
-                distinct,
-                operands: self.module.add_list(operands),
-            }
+            self.tuple(distinct, 0)?
         } else {
             self.debug_node(kind, distinct)?
         };
         Ok(())
+    }
+
+    /// `{...}`, whose operands may be nodes that are spelled out in place.
+    fn tuple(&mut self, distinct: bool, depth: usize) -> Result<Metadata> {
+        METADATA_NESTING.check(depth)?;
+        self.lexer.expect(b'{')?;
+        let operands = self.list(b'}', |it| {
+            if it.lexer.token != Token::Named(b'!', b"") {
+                return it.metadata_or_null();
+            }
+            it.lexer.advance();
+            let inner = it.tuple(false, depth + 1)?;
+            Ok(Some(it.module.add_metadata(inner)))
+        })?;
+        Ok(Metadata::Node {
+            distinct,
+            operands: self.module.add_list(operands),
+        })
     }
 
     fn node(&mut self) -> Result<MetadataId> {

@@ -54,6 +54,7 @@ struct Writer<'a> {
     out: Output<'a>,
     needs: Needs,
     listed_types: usize,
+    type_order: types::Order,
     numbering: Numbering,
     /// The body being written, or an empty one.
     body: &'a Body,
@@ -73,6 +74,7 @@ impl<'a> Writer<'a> {
             layout,
             out: Output::new(layout),
             needs,
+            type_order: types::Order::new(module.types()),
             listed_types: if needs.all_types {
                 types
             } else {
@@ -184,8 +186,9 @@ impl<'a> Writer<'a> {
 
     #[inline]
     fn push_type(&mut self, ty: TypeId) {
-        self.needs.all_types |= ty.index() >= self.listed_types;
-        self.out.push_index(ty.index());
+        let number = self.type_order.number(ty.index());
+        self.needs.all_types |= number >= self.listed_types;
+        self.out.push_index(number);
     }
 
     #[inline]
