@@ -65,7 +65,8 @@ fn check_layout(cx: &Context, container: &Container) {
             cx,
             Rule::FILE_READABLE,
             Place::File,
-            "the parts must follow one another in the order of their table, with no bytes between or after them"
+            "the parts must follow one another in the order of their table, with no bytes \
+             between or after them"
         );
     }
 }

@@ -62,7 +62,8 @@ pub(super) fn check_derivable(cx: &Context, place: Place) {
                     cx,
                     Rule::CONTAINER_CONTENT_MATCHES,
                     place,
-                    "the module gives {} {} rows and {indices} semantic indices, and PSV0 needs an index for each row",
+                    "the module gives {} {} rows and {indices} semantic indices, and PSV0 needs \
+                     an index for each row",
                     printable(&cx.module[element.name]),
                     element.rows
                 );

@@ -45,13 +45,15 @@ pub(super) fn check(entry: &Entry) {
                 fail!(
                     entry,
                     SM_INCOMPATIBLE_OPERATION,
-                    "the entry point does something that its stage, shader model or properties do not allow"
+                    "the entry point does something that its stage, shader model or properties \
+                     do not allow"
                 );
             } else {
                 fail!(
                     entry,
                     SM_INCOMPATIBLE_CALL_IN_ENTRY,
-                    "the entry point calls {}, which does something that its stage, shader model or properties do not allow",
+                    "the entry point calls {}, which does something that its stage, shader model \
+                     or properties do not allow",
                     entry.name_of(culprit)
                 );
             }
@@ -181,7 +183,8 @@ fn explain(entry: &Entry, need: Need, function: GlobalId, culprit: GlobalId) {
                 report(
                     Rule::SM_INCOMPATIBLE_DERIV_IN_COMPUTE_SHADER_MODEL,
                     format!(
-                        "this takes a derivative, which in the {stage} stage of {name} needs shader model 6.6, not {model}"
+                        "this takes a derivative, which in the {stage} stage of {name} needs \
+                         shader model 6.6, not {model}"
                     ),
                 );
             }
@@ -190,7 +193,8 @@ fn explain(entry: &Entry, need: Need, function: GlobalId, culprit: GlobalId) {
                 report(
                     Rule::SM_INCOMPATIBLE_THREAD_GROUP_DIM,
                     format!(
-                        "this takes a derivative, and the {x}x{y}x{z} threads of {name} are not whole quads"
+                        "this takes a derivative, and the {x}x{y}x{z} threads of {name} are not \
+                         whole quads"
                     ),
                 );
             }

@@ -106,7 +106,8 @@ fn check_pixel(entry: &Entry) {
         Some(mode) => fail!(
             entry,
             SM_PS_CONSISTENT_INTERP,
-            "SV_Position has {mode} interpolation, and {depth} calls for LinearNoperspectiveCentroid or LinearNoperspectiveSample"
+            "SV_Position has {mode} interpolation, and {depth} calls for \
+             LinearNoperspectiveCentroid or LinearNoperspectiveSample"
         ),
     }
 }
@@ -123,7 +124,8 @@ fn check_geometry(entry: &Entry) {
         fail!(
             entry,
             SM_GS_TOTAL_OUTPUT_VERTEX_DATA_RANGE,
-            "{vertices} vertices of {scalars} scalars make {total}, and may make {MAX_GEOMETRY_SCALARS}"
+            "{vertices} vertices of {scalars} scalars make {total}, and may make \
+             {MAX_GEOMETRY_SCALARS}"
         );
     }
 }

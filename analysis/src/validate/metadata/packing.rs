@@ -157,7 +157,8 @@ impl<'a> Claim<'a> {
             fail!(
                 entry,
                 META_SIGNATURE_INDEX_CONFLICT,
-                "{element} is in register {number}, which would then hold a system value and an array that reaches beyond it"
+                "{element} is in register {number}, which would then hold a system value and an \
+                 array that reaches beyond it"
             );
         } else if register.is_interpolated_otherwise(element.interpolation) {
             fail!(
@@ -171,7 +172,8 @@ impl<'a> Claim<'a> {
             fail!(
                 entry,
                 META_SIGNATURE_DATA_WIDTH,
-                "{element} has components of the type {}, and those in register {number} have {width} bits",
+                "{element} has components of the type {}, and those in register {number} have \
+                 {width} bits",
                 element.component_type
             );
         } else if let Some(taken) = own.iter().position(Option::is_some) {
@@ -187,7 +189,8 @@ impl<'a> Claim<'a> {
             fail!(
                 entry,
                 META_SIGNATURE_ILLEGAL_COMPONENT_ORDER,
-                "{element} at column {} breaks the order of register {number}: ordinary values, system values, generated values",
+                "{element} at column {} breaks the order of register {number}: ordinary values, \
+                 system values, generated values",
                 left.len()
             );
         } else {

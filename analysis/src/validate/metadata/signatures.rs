@@ -138,7 +138,8 @@ impl<'a> Stream<'a> {
             fail!(
                 entry,
                 META_CLIP_CULL_MAX_ROWS,
-                "with {element}, clip and cull distances take more than {MAX_CLIP_CULL_ROWS} registers"
+                "with {element}, clip and cull distances take more than {MAX_CLIP_CULL_ROWS} \
+                 registers"
             );
         }
         self.clip_cull_components += u32::from(element.columns);
@@ -146,7 +147,8 @@ impl<'a> Stream<'a> {
             fail!(
                 entry,
                 META_CLIP_CULL_MAX_COMPONENTS,
-                "with {element}, clip and cull distances take {} components, and may take {MAX_CLIP_CULL_COMPONENTS}",
+                "with {element}, clip and cull distances take {} components, and may take \
+                 {MAX_CLIP_CULL_COMPONENTS}",
                 self.clip_cull_components
             );
         }

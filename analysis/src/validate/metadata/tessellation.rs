@@ -52,7 +52,8 @@ pub(super) fn check_hull(entry: &Entry) {
         fail!(
             entry,
             META_TESSELLATOR_PARTITION,
-            "the partitioning is Undefined, and must be Integer, Pow2, FractionalOdd or FractionalEven"
+            "the partitioning is Undefined, and must be Integer, Pow2, FractionalOdd or \
+             FractionalEven"
         );
     }
     let factor = state.max_tess_factor;
@@ -67,7 +68,8 @@ pub(super) fn check_hull(entry: &Entry) {
         (_, primitive @ (Primitive::UNDEFINED | FIRST_UNKNOWN_PRIMITIVE)) => fail!(
             entry,
             META_TESSELLATOR_OUTPUT_PRIMITIVE,
-            "the output primitive is {primitive}, and must be Point, Line, TriangleCW or TriangleCCW"
+            "the output primitive is {primitive}, and must be Point, Line, TriangleCW or \
+             TriangleCCW"
         ),
         (Domain::ISOLINE, primitive @ (Primitive::TRIANGLE_CW | Primitive::TRIANGLE_CCW)) => fail!(
             entry,

@@ -103,7 +103,8 @@ pub(super) fn check_sizes(entry: &Entry) {
             fail!(
                 entry,
                 SM_WAVE_SIZE_ALL_ZERO_WHEN_UNDEFINED,
-                "there is no least wave size, so the greatest, {most}, and the preferred, {preferred}, must be 0"
+                "there is no least wave size, so the greatest, {most}, and the preferred, \
+                 {preferred}, must be 0"
             );
         }
         return;
