@@ -75,12 +75,24 @@ pub(super) struct Layout<'a> {
 }
 
 /// The string and index tables, and where each element's name and indices stand in them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Tables<'a> {
     strings: std::borrow::Cow<'a, [u8]>,
     indices: Vec<u32>,
     places: Vec<Place>,
     entry_name: Option<u32>,
+}
+
+impl Default for Tables<'_> {
+    /// DXC writes the empty string even where nothing has a name.
+    fn default() -> Self {
+        Self {
+            strings: (&[0; 4]).into(),
+            indices: Vec::new(),
+            places: Vec::new(),
+            entry_name: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
