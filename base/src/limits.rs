@@ -60,7 +60,8 @@ limits! {
     SEMANTIC_NAMES_SIZE = 1 << 24;
     /// Nodes inside one another in a `dx.*` record.
     METADATA_NESTING = 32;
-    /// Operands in one `dx.*` record. A node adds 8, and a shared node counts once for each use.
+    /// Operands in one `dx.*` record. A node adds 8, a string 1 for each 64 bytes, and what is
+    /// shared counts once for each use.
     METADATA_OPERANDS = 1 << 22;
     /// Different names of `dx.*` metadata in one module.
     METADATA_RECORDS = 1024;
@@ -68,7 +69,7 @@ limits! {
     HANDLE_ORIGINS = 16;
     /// References followed from all of one module's functions, which can share what they refer to.
     REFERENCE_STEPS = 1 << 26;
-    /// Fields in a module's cbuffers that are validated, counting each element of an array of structs.
+    /// Fields in a module's cbuffers that are validated, counting each struct of an array.
     CBUFFER_FIELDS = 1 << 22;
     /// Bytes in one reflection model. A struct or name counts once for each use.
     REFLECTION_SIZE = 1 << 28;

@@ -1,6 +1,6 @@
 //! The signature parts that a module calls for.
 
-use dxil_base::Result;
+use dxil_base::{Result, limits::SEMANTIC_NAMES_SIZE};
 use dxil_container::{
     ComponentType, SemanticKind, TessellatorDomain, Version,
     signature::{Builder, MinPrecision, RegisterType, Signature, SystemValue},
@@ -23,8 +23,12 @@ pub fn signature(program: &Program, which: SignatureKind) -> Result<Signature<'_
         .flags
         .contains(ShaderFlags::NATIVE_LOW_PRECISION);
 
-    let mut builder = Builder::default();
+    let (mut builder, mut names_size) = (Builder::default(), 0usize);
     for element in entry.signatures.of(which) {
+        let rows = element.indices.len().max(1);
+        names_size =
+            names_size.saturating_add(rows.saturating_mul(program.module()[element.name].len()));
+        SEMANTIC_NAMES_SIZE.check(names_size)?;
         let kind = point.effective_kind(element.kind);
         // Before validator 1.7 only the names of system values were shared.
         let mut row = match system_value_name(kind) {

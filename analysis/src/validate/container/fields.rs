@@ -1,6 +1,8 @@
 //! Comparing a record in a part with the one that the module calls for.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
+
+use dxil_base::text::printable;
 
 /// The fields in which two records differ, in words.
 #[derive(Default)]
@@ -22,7 +24,7 @@ impl Differences {
     }
 
     /// A field that is a list of numbers.
-    pub fn list<T: PartialEq + std::fmt::Debug>(
+    pub fn list<T: PartialEq + Debug>(
         &mut self,
         name: &str,
         actual: &[T],
@@ -32,7 +34,7 @@ impl Differences {
     }
 
     pub fn name(&mut self, name: &str, actual: &[u8], expected: &[u8]) -> &mut Self {
-        let quoted = |text| format!("\"{}\"", dxil_base::text::printable(text));
+        let quoted = |text| format!("\"{}\"", printable(text));
         self.field(name, quoted(actual), quoted(expected))
     }
 
@@ -66,4 +68,23 @@ pub(super) fn first_different_line<'a>(
         headings.push(actual);
     }
     None
+}
+
+/// Says how two payloads differ, where nothing that they mean does.
+pub(super) fn first_different_byte(actual: &[u8], expected: &[u8]) -> String {
+    match actual
+        .iter()
+        .zip(expected)
+        .position(|(actual, expected)| actual != expected)
+    {
+        Some(at) if actual.len() == expected.len() => format!(
+            "byte {at} of the part is {:#04x}, and the module calls for {:#04x}",
+            actual[at], expected[at]
+        ),
+        _ => format!(
+            "the part has {} bytes, and the module calls for {}",
+            actual.len(),
+            expected.len()
+        ),
+    }
 }

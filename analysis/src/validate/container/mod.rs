@@ -193,22 +193,3 @@ fn check_compiler_version(bytes: &[u8]) -> Result<()> {
         _ => Ok(()),
     }
 }
-
-/// Says how two payloads differ, where nothing that they mean does.
-fn first_difference(actual: &[u8], expected: &[u8]) -> String {
-    match actual
-        .iter()
-        .zip(expected)
-        .position(|(actual, expected)| actual != expected)
-    {
-        Some(at) if actual.len() == expected.len() => format!(
-            "byte {at} of the part is {:#04x}, and the module calls for {:#04x}",
-            actual[at], expected[at]
-        ),
-        _ => format!(
-            "the part has {} bytes, and the module calls for {}",
-            actual.len(),
-            expected.len()
-        ),
-    }
-}

@@ -4,7 +4,7 @@ use dxil_base::Result;
 use dxil_container::{Part, rdat::RuntimeData};
 use dxil_shader::derive;
 
-use super::{fields::first_different_line, first_difference};
+use super::fields::{first_different_byte, first_different_line};
 use crate::validate::{Context, Rule};
 
 pub(super) fn check(cx: &Context, part: &Part) -> Result<()> {
@@ -18,7 +18,7 @@ pub(super) fn check(cx: &Context, part: &Part) -> Result<()> {
             Rule::CONTAINER_PART_MATCHES,
             part,
             "{}",
-            describe(&actual, &expected).unwrap_or_else(|| first_difference(part.data, &bytes))
+            describe(&actual, &expected).unwrap_or_else(|| first_different_byte(part.data, &bytes))
         );
     }
     Ok(())

@@ -8,7 +8,7 @@ use dxil_container::{
 use dxil_shader::{derive, semantics::SignatureKind};
 use rustc_hash::FxHashMap;
 
-use super::{fields::Differences, first_difference};
+use super::fields::{Differences, first_different_byte};
 use crate::validate::{Context, Rule};
 
 /// The longest list whose equal items every C++ library's sort leaves in their order.
@@ -30,7 +30,7 @@ pub(super) fn check(cx: &Context, part: &Part, which: SignatureKind) -> Result<(
             Rule::CONTAINER_PART_MATCHES,
             part,
             "{}",
-            describe(&actual, &expected).unwrap_or_else(|| first_difference(part.data, &bytes))
+            describe(&actual, &expected).unwrap_or_else(|| first_different_byte(part.data, &bytes))
         );
     }
     Ok(())

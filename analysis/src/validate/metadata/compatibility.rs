@@ -114,11 +114,20 @@ fn culprit(entry: &Entry, need: Need, function: GlobalId) -> GlobalId {
             .function(callee)
             .is_some_and(|it| is_unmet(entry, need, it))
     };
-    let next = |&caller: &GlobalId| cx.calls.callees(caller).iter().copied().find(has_it);
-    std::iter::successors(Some(function), next)
-        .take(BLAME_DEPTH)
-        .last()
-        .unwrap_or(function)
+    // Past the findings that are kept, it matters only whether it is the entry point itself.
+    let depth = if cx.has_room_for(Rule::SM_INCOMPATIBLE_CALL_IN_ENTRY) {
+        BLAME_DEPTH
+    } else {
+        1
+    };
+    let mut culprit = function;
+    for _ in 0..depth {
+        match cx.calls.callees(culprit).iter().copied().find(has_it) {
+            Some(callee) => culprit = callee,
+            None => break,
+        }
+    }
+    culprit
 }
 
 /// The first operation in a function that has a need, or else the function.

@@ -151,12 +151,14 @@ fn check_properties(cx: &Context, entry: &EntryPoint, index: usize) {
 fn check_resources(cx: &Context) -> Result<()> {
     let resources = cx.program.resources()?;
     let tagged = [&resources.srvs, &resources.uavs, &resources.cbuffers];
-    for resource in tagged
-        .into_iter()
-        .flatten()
-        .filter(|it| !it.unknown.is_empty())
-    {
-        refuse_tags(cx, &resource.unknown, cx.resource_name(resource));
+    for resource in tagged.into_iter().flatten() {
+        for UnknownTag { tag, .. } in &resource.unknown {
+            malformed!(
+                cx,
+                "{} has the unknown tag {tag}",
+                cx.resource_name(resource)
+            );
+        }
     }
     Ok(())
 }

@@ -16,6 +16,9 @@ pub(crate) struct Decoder<'m> {
 /// What a node costs besides its operands: the typed value that it becomes.
 const NODE_WORK: usize = 8;
 
+/// A shared string is not copied here, but whoever takes the record reads it once for each use.
+const STRING_BYTES_PER_WORK: usize = 64;
+
 impl<'m> Decoder<'m> {
     /// Walks the operands of the named metadata `name`, which are none if there is no such.
     pub(crate) fn named(
@@ -127,7 +130,7 @@ impl Codec for Decoder<'_> {
             Metadata::String(text) => Some(text),
             _ => None,
         })?;
-        Ok(())
+        self.spend(self.module[*value].len() / STRING_BYTES_PER_WORK)
     }
 
     fn value(&mut self, value: &mut Value) -> Result<()> {
