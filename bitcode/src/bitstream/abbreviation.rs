@@ -109,6 +109,9 @@ impl Abbreviation {
             && (self.fields[1..].iter().zip(first)).all(|(field, &value)| field.holds(value))
             && match self.tail {
                 None => rest.is_empty(),
+                Some(Tail::Array(element @ Field::Fixed(_))) => {
+                    element.holds(rest.iter().fold(0, |bits, value| bits | value))
+                }
                 Some(Tail::Array(element)) => rest.iter().all(|&value| element.holds(value)),
                 Some(Tail::Blob) => rest.iter().all(|&value| value <= 0xFF),
             }

@@ -225,6 +225,60 @@ impl<'a> BitWriter<'a> {
         self.short(value, width);
     }
 
+    #[inline(always)]
+    pub(super) fn vbr_array(&mut self, values: &[u64], width: u32) {
+        if !self.quirks.is_empty() || width > 16 {
+            return values.iter().for_each(|&value| self.vbr(value, width));
+        }
+        let more = 1 << (width - 1);
+        self.array(
+            values,
+            |value| {
+                // One chunk or two, without a branch that could not be predicted.
+                let (high, is_long) = (value >> (width - 1), value >= more);
+                let chunks = value & (more - 1) | u64::from(is_long) << (width - 1) | high << width;
+                (high < more).then_some((chunks, width << u32::from(is_long)))
+            },
+            |bits, value| bits.vbr(value, width),
+        );
+    }
+
+    /// What `encode` makes of each value fits `width`.
+    #[inline(always)]
+    pub(super) fn fixed_array(&mut self, values: &[u64], width: u32, encode: impl Fn(u64) -> u64) {
+        let short = |value| (width <= 32).then_some((encode(value), width));
+        self.array(values, short, |bits, value| {
+            bits.fixed(encode(value), width)
+        });
+    }
+
+    /// Writes the bits and width, of at most 32, that `short` gives each value; else calls `long`.
+    /// The pending bits stay in registers.
+    #[inline(always)]
+    fn array(
+        &mut self,
+        values: &[u64],
+        short: impl Fn(u64) -> Option<(u64, u32)>,
+        long: impl Fn(&mut Self, u64),
+    ) {
+        let (mut pending, mut count) = (self.pending, self.pending_bits);
+        for &value in values {
+            let Some((bits, width)) = short(value) else {
+                (self.pending, self.pending_bits) = (pending, count);
+                long(self, value);
+                (pending, count) = (self.pending, self.pending_bits);
+                continue;
+            };
+            pending |= bits << count;
+            count += width;
+            if count >= 32 {
+                self.bytes.extend((pending as u32).to_le_bytes());
+                (pending, count) = (pending >> 32, count - 32);
+            }
+        }
+        (self.pending, self.pending_bits) = (pending, count);
+    }
+
     #[cold]
     fn long_vbr(&mut self, mut value: u64, width: u32) -> bool {
         let chunks = match self.quirk_here() {

@@ -135,7 +135,7 @@ impl<'a> Encoder<'a> {
                 bits.fixed(UNABBREVIATED.into(), width);
                 bits.vbr(code.into(), 6);
                 bits.vbr(operands.len() as u64, 6);
-                operands.iter().for_each(|&operand| bits.vbr(operand, 6));
+                bits.vbr_array(operands, 6);
             }
         }
         self.scopes.observe(code, operands);
@@ -153,12 +153,15 @@ fn abbreviated(bits: &mut BitWriter<'_>, abbreviation: &Abbreviation, code: u32,
     };
     bits.vbr(rest.len() as u64, 6);
     match tail {
-        Tail::Array(element) => rest
-            .iter()
-            .for_each(|&operand| scalar(bits, element, operand)),
+        Tail::Array(Field::Literal(_) | Field::Vbr(0)) => {}
+        Tail::Array(Field::Fixed(width)) => bits.fixed_array(rest, width.into(), |value| value),
+        Tail::Array(Field::Vbr(width)) => bits.vbr_array(rest, width.into()),
+        Tail::Array(Field::Char6) => {
+            bits.fixed_array(rest, 6, |value| char6_index(value).unwrap_or_default());
+        }
         Tail::Blob => {
             bits.align();
-            rest.iter().for_each(|&byte| bits.fixed(byte, 8));
+            bits.fixed_array(rest, 8, |byte| byte);
             bits.align();
         }
     }
