@@ -102,3 +102,33 @@ fn a_run_that_could_prove_or_save_nothing_is_refused() {
     run("dxil-roundtrip", ["forms/cut-call.cso", "-o", &out]).exits(2);
     assert!(!std::fs::exists(out).unwrap());
 }
+
+#[test]
+fn a_difference_names_its_layer_part_record_and_offset() {
+    // The reserved flags of an embedded file's name, which are written as zeros.
+    let mut pdb = read("forms/fog-full.pdb");
+    let name = pdb.windows(9).position(|it| it == b"fog.hlsl\0").unwrap();
+    let flags = name - 12;
+    pdb[flags] = 0x10;
+    let scratch = Scratch::new();
+    let (path, out) = (scratch.write("odd.pdb", pdb), scratch.path("out"));
+
+    let place = format!("differs in the part layer: part SRCI, byte {flags}: source information");
+    run("dxil-roundtrip", [&path, "-o", &out])
+        .exits(1)
+        .says(&[&place]);
+    assert!(read(out) == read("forms/fog-full.pdb"));
+    run("dxil-roundtrip", [&path, "-o", "-"])
+        .exits(1)
+        .says(&[&place]);
+
+    let row = &run("dxil-roundtrip", [&path, "--json"]).exits(1).json()[0];
+    let difference = json!({
+        "layer": "part", "part": "SRCI", "offset": flags, "bit": null,
+        "record": ["source information"], "message": "a byte was 0x10 and is now 0x00",
+    });
+    assert_eq!(
+        (&row["reproduced"], &row["difference"]),
+        (&json!(false), &difference)
+    );
+}

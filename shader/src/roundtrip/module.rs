@@ -62,3 +62,24 @@ fn changed_record<'m>(before: &'m Module, after: &Module) -> Option<&'m [u8]> {
     });
     changed.map(|named| &before[named.name])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_that_is_encoded_wrongly_is_blamed_by_name() {
+        let bitcode = std::fs::read("../fixtures/forms/decal-bare.bc").unwrap();
+        let (mut module, layout) = Module::read_with_layout(&bitcode).unwrap();
+        let mut records = Records::decode(&module).unwrap();
+        records.resources.srvs[0].binding.space = 5;
+        records.encode(&mut module).unwrap();
+        let fault = first_difference(&bitcode, &module.write(&layout).unwrap()).unwrap();
+
+        let Difference { layer, fault } = blame(&bitcode, &module, fault).unwrap();
+
+        assert_eq!(layer, Layer::Metadata);
+        assert_eq!(fault.context().next(), Some("!dx.resources"));
+        assert!(fault.offset().unwrap().bit.is_some(), "{fault}");
+    }
+}

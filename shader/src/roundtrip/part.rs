@@ -83,3 +83,23 @@ fn record_at(codec: Codec, payload: &[u8], at: usize) -> Option<String> {
     let record: Vec<_> = cut.context().collect();
     (!record.is_empty()).then(|| record.join(": "))
 }
+
+#[cfg(test)]
+mod tests {
+    use dxil_container::Container;
+
+    use super::*;
+
+    #[test]
+    fn a_byte_is_placed_in_its_record() {
+        let shader = std::fs::read("../fixtures/forms/decal.dxil").unwrap();
+        let psv = Container::parse(&shader)
+            .unwrap()
+            .part(FourCc::PSV0)
+            .unwrap()
+            .data;
+        let record = |at| record_at(codec(FourCc::PSV0), psv, at).unwrap();
+        assert!(record(20).contains("runtime info"), "{}", record(20));
+        assert!(record(70).contains("resource"), "{}", record(70));
+    }
+}
