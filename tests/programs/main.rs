@@ -7,3 +7,4 @@ mod files;
 mod rebind;
 mod roundtrip;
 mod support;
+mod validate;

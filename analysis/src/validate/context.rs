@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use dxil_base::{Result, error, text::printable};
+use dxil_base::{Result, error};
 use dxil_bitcode::ir::{DataLayout, GlobalId, Module, TypeId};
 use dxil_bitcode::text::Printer;
 use dxil_container::{ShaderKind, Version, input::Input};
@@ -187,34 +187,9 @@ impl<'a> Context<'a> {
         (self.render)(&print)
     }
 
-    /// A resource for a message: its name, from ILDB if it was stripped, and its register.
+    /// A resource for a message: its name, wherever the file has kept it, and its registers.
     pub fn resource_name(&self, resource: &Resource) -> String {
-        let (class, binding) = (resource.ty.class, resource.binding);
-        let in_debug = || {
-            let debug = self.debug?;
-            let twin = debug
-                .resources()
-                .ok()?
-                .of_class(class)
-                .get(binding.id as usize)?;
-            Some(&debug.module()[twin.name])
-        };
-        let name = Some(&self.module[resource.name])
-            .filter(|name| !name.is_empty())
-            .or_else(in_debug);
-        let mut text = name.map_or_else(
-            || format!("{class} {}", binding.id),
-            |name| printable(name).into(),
-        );
-        if let Some(letter) = class.register_letter().filter(|_| binding.is_allocated()) {
-            let space = if binding.space == 0 {
-                String::new()
-            } else {
-                format!(",space{}", binding.space)
-            };
-            text += &format!(" ({letter}{}{space})", binding.lower_bound);
-        }
-        text
+        super::label::resource(self.shader, self.program, resource)
     }
 }
 

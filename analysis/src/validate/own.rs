@@ -8,8 +8,8 @@ use dxil_shader::{Depth, ModulePart, Program};
 
 use super::{Context, Findings, Options, Place, Report, Rule, RuleSet, Severity, label};
 
-const ONCE_SIGNED: &str = "the digest is valid, so a validator once signed this file as it is, \
-    and Direct3D may well load it";
+const ONCE_SIGNED: &str = "the digest is valid, so a validator once signed this file, perhaps an \
+    older one with other rules";
 
 /// Checks what needs no module.
 pub(super) fn check_file(input: &Input, options: &Options, findings: &Findings) {

@@ -2,6 +2,10 @@
 
 mod cases;
 mod container;
+mod files;
+mod own;
+mod policy;
+mod root_signature;
 
 cases::tests! {
     instructions,

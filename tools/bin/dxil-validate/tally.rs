@@ -19,10 +19,14 @@ impl Tally {
     pub fn of(verdict: &validate::Report) -> Self {
         let findings = || verdict.findings.iter();
         let count = |severity| {
-            let listed = || findings().filter(|it| it.severity == severity);
-            let omitted = verdict.omitted.iter();
-            let omitted = omitted.filter(|(rule, _)| listed().any(|it| it.rule == *rule));
-            listed().count() + omitted.map(|(_, count)| count).sum::<usize>()
+            let listed = findings().filter(|it| it.severity == severity);
+            // Those that are left out count as the last that is listed does.
+            let last = |rule| findings().rfind(|it| it.rule == rule).map(|it| it.severity);
+            let omitted = verdict
+                .omitted
+                .iter()
+                .filter(|(rule, _)| last(*rule) == Some(severity));
+            listed.count() + omitted.map(|(_, count)| count).sum::<usize>()
         };
         Self {
             checked: 1,

@@ -64,10 +64,7 @@ impl Limits {
                 Some(Cause::Instruction(function, id)) => ((function, id).into(), None),
                 Some(Cause::Resource(class, index)) => {
                     let resource = cx.resources.of_class(class).get(index);
-                    (
-                        Place::Module,
-                        resource.map(|it| label::resource(cx.shader, cx.program, it)),
-                    )
+                    (Place::Module, resource.map(|it| cx.resource_name(it)))
                 }
                 _ => (Place::Module, None),
             };
@@ -138,7 +135,7 @@ impl Limits {
                         Rule::POLICY_BINDING,
                         Place::Module,
                         "{} is outside what the policy allows this {} shader: {}",
-                        label::resource(cx.shader, cx.program, resource),
+                        cx.resource_name(resource),
                         cx.stage.keyword().unwrap_or_default(),
                         list(class, allowed)
                     );

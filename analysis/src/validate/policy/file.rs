@@ -76,7 +76,15 @@ struct Mistake(Range<usize>, String);
 
 impl From<toml::de::Error> for Mistake {
     fn from(error: toml::de::Error) -> Self {
-        let message = error.message().replacen("unknown field", "unknown key", 1);
+        let message = (error.message().replace("unknown field", "unknown key"))
+            .replace(
+                "expected u32",
+                "expected a whole number from 0 to 4294967295",
+            )
+            .replace(
+                "expected u64",
+                "expected a whole number that is not negative",
+            );
         Self(error.span().unwrap_or_default(), message)
     }
 }
@@ -98,6 +106,13 @@ pub(super) fn parse(text: &str) -> Result<Policy> {
 }
 
 fn read(text: &str) -> Result<Policy, Mistake> {
+    // A file that a failed step has left empty must not pass every shader.
+    if toml::de::DeTable::parse(text)?.get_ref().is_empty() {
+        return Err(Mistake(
+            0..0,
+            "the policy is empty; it needs at least `version = 1`".into(),
+        ));
+    }
     let header: Header = toml::from_str(text)?;
     if let Some(version) = header.version.filter(|it| *it.get_ref() != VERSION) {
         let message = format!("the policy has version {version}, and this release reads {VERSION}");

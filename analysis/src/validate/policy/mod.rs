@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 
 use dxil_base::Result;
 use dxil_container::{FeatureFlags, FourCc, ResourceClass, ShaderKind, Version};
-use serde::Deserialize;
 
 use super::{Report, Rule, Severity};
 
@@ -34,8 +33,7 @@ pub struct Policy {
     stages: BTreeMap<ShaderKind, Limits>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Signing {
     Required,
     Optional,

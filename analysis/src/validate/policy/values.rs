@@ -9,7 +9,7 @@ use serde::de::{
 };
 use toml::Spanned;
 
-use super::{Forbidden, Registers};
+use super::{Forbidden, Registers, Signing};
 use crate::validate::Rule;
 
 pub(super) struct Model(pub Version);
@@ -48,6 +48,14 @@ macro_rules! words {
 }
 
 words! {
+    Signing: "\"required\", \"optional\" or \"forbidden\"", |text| {
+        match text.to_ascii_lowercase().as_str() {
+            "required" => Some(Signing::Required),
+            "optional" => Some(Signing::Optional),
+            "forbidden" => Some(Signing::Forbidden),
+            _ => None,
+        }
+    };
     // As a number, 6.10 would be 6.1.
     Model: "a shader model in quotes, such as \"6.6\"", |text| {
         let (major, minor) = text.split_once('.')?;
@@ -69,7 +77,7 @@ words! {
     StageName: "one of the stages vertex, hull, domain, geometry, pixel, compute, amplification, \
         mesh and library", |text| {
         let mut stages = ShaderKind::ALL.iter().copied().filter(|it| it.profile_prefix().is_some());
-        stages.find(|it| it.keyword() == Some(text)).map(StageName)
+        stages.find(|it| it.keyword().is_some_and(|it| it.eq_ignore_ascii_case(text))).map(StageName)
     };
 }
 
