@@ -8,9 +8,19 @@ mod policy;
 mod root_signature;
 
 cases::tests! {
+    attachments,
+    calls,
+    flow,
+    functions,
     instructions,
+    memory,
+    rays,
     records,
+    resource_operations,
     resources,
     signatures,
+    stage_operations,
     stages,
+    variables,
+    well_formed,
 }

@@ -16,7 +16,9 @@
 //!
 //! `from` names the module for the cases after it: a `.ll` file here, or else a fixture's listing.
 //! It must be valid. An edited module is validated as bare bitcode under `dxv`'s rules, and must
-//! break each rule that its case names, or none if the case says `valid`.
+//! break each rule that its case names, or none if the case says `valid`. An operation that is
+//! called need not be declared. To ask `dxv` too, set `DXIL_CASES_OUT` to a directory, and each
+//! case's bitcode is saved there.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -68,7 +70,27 @@ pub fn edited(text: &str, edits: &str) -> String {
         assert!(text.contains(old), "the module lacks: {old}");
         text = text.replacen(old, &new, 1);
     }
-    text
+    let missing: BTreeSet<_> = text
+        .lines()
+        .filter_map(|it| declaration(&text, it))
+        .collect();
+    text + &String::from_iter(missing)
+}
+
+/// A declaration of the operation that a line calls, unless the module has one.
+fn declaration(module: &str, line: &str) -> Option<String> {
+    let (head, arguments) = line.split_once("call ")?.1.split_once('(')?;
+    let name = format!("@dx.op.{}(", head.split_once("@dx.op.")?.1);
+    let declares = |it: &str| it.starts_with("declare") && it.contains(&name);
+    // A comma within braces is part of a constant.
+    let outside: String = arguments
+        .split(['{', '}'])
+        .step_by(2)
+        .collect::<Vec<_>>()
+        .join("_");
+    let arguments = outside.split(')').next()?.split(", ");
+    let types: Option<Vec<_>> = arguments.map(|it| Some(it.rsplit_once(' ')?.0)).collect();
+    (!module.lines().any(declares)).then_some(format!("declare {head}({})\n", types?.join(", ")))
 }
 
 /// The module that a text stands for, as bare bitcode.
@@ -89,11 +111,16 @@ pub fn broken(report: &Report) -> BTreeSet<&'static str> {
 }
 
 /// How the verdict on a module differs from `expected`, if it does.
-fn mismatch(text: &str, expected: &str) -> Option<String> {
-    let report = match bitcode(text) {
-        Ok(bytes) => as_dxv(&bytes),
+fn mismatch(label: &str, text: &str, expected: &str) -> Option<String> {
+    let bytes = match bitcode(text) {
+        Ok(bytes) => bytes,
         Err(error) => return Some(error.to_string()),
     };
+    if let Some(directory) = std::env::var_os("DXIL_CASES_OUT") {
+        let file = label.replace(|it: char| !it.is_alphanumeric() && it != '.', "_") + ".bc";
+        fs::write(PathBuf::from(directory).join(file), &bytes).unwrap();
+    }
+    let report = as_dxv(&bytes);
     let found = broken(&report);
     let holds = |rule| found.contains(rule) || rule == "valid" && found.is_empty();
     let messages = (report.findings.iter()).map(|it| format!("{}: {}", it.rule, it.message));
@@ -108,12 +135,13 @@ pub fn run(name: &str) {
         let Some((head, edits)) = paragraph.split_first() else {
             continue;
         };
+        let label = format!("{name} {head}");
         let failure = if let Some(name) = head.strip_prefix("from ") {
             base = edited(&module_text(name), &edits.join("\n"));
-            mismatch(&base, "valid")
+            mismatch(&label, &base, "valid")
         } else {
             let (expected, _) = head.split_once(": ").expect(head);
-            mismatch(&edited(&base, &edits.join("\n")), expected)
+            mismatch(&label, &edited(&base, &edits.join("\n")), expected)
         };
         failures.extend(failure.map(|failure| format!("{head}\n    {failure}")));
     }
