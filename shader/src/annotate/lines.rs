@@ -50,8 +50,10 @@ impl Scope<'_> {
         let operands = &self.module[instruction.operands];
         match (instruction.op, operands) {
             (Op::Store { .. }, &[value, pointer]) => {
-                let says_more = self.is_obscure(value) || self.is_obscure(pointer);
-                says_more.then(|| self.assignment([self.operand(pointer)], [value]))
+                let unnamed = || Name::whole([b"*".into(), self.plain(pointer)].concat());
+                let place = self.name(pointer);
+                let place = place.or_else(|| self.is_obscure(value).then(unnamed))?;
+                Some(self.assignment([place], [value]))
             }
             (Op::AtomicRmw { .. } | Op::CmpXchg { .. }, &[pointer, ..]) => {
                 self.pointer_name(pointer).map(Name::text)

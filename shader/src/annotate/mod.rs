@@ -16,8 +16,8 @@ mod pointers;
 mod resources;
 mod signatures;
 mod sum;
-
-pub(crate) use pointers::demangled;
+#[cfg(test)]
+mod tests;
 
 use crate::handles::Handles;
 use crate::hl::HlFunctions;

@@ -118,19 +118,23 @@ impl Scope<'_> {
         }
     }
 
-    /// A value by its name, its number or its label.
+    /// A value by its name, or else as [`plain`](Self::plain) gives it.
     pub(super) fn operand(self, value: Value) -> Name {
-        self.name(value).unwrap_or_else(|| {
-            let mut text = Vec::new();
-            match self.number(value) {
-                Some(Number::Single(number)) => put!(text, "{number:?}"),
-                Some(Number::Double(number)) => put!(text, "{number:?}"),
-                None if self.is_composite(value) => _ = text.put("{...}"),
-                None => self.printer.operand(&mut text, value),
-            }
-            text.truncate(ANNOTATION_NAME.max);
-            Name::whole(text)
-        })
+        self.name(value)
+            .unwrap_or_else(|| Name::whole(self.plain(value)))
+    }
+
+    /// A value by its label, or in decimal.
+    pub(super) fn plain(self, value: Value) -> Vec<u8> {
+        let mut text = Vec::new();
+        match self.number(value) {
+            Some(Number::Single(number)) => put!(text, "{number:?}"),
+            Some(Number::Double(number)) => put!(text, "{number:?}"),
+            None if self.is_composite(value) => _ = text.put("{...}"),
+            None => self.printer.operand(&mut text, value),
+        }
+        text.truncate(ANNOTATION_NAME.max);
+        text
     }
 
     pub(super) fn put_operand(self, value: Value, out: &mut Vec<u8>) {

@@ -4,30 +4,15 @@
 use super::Scope;
 use super::names::{Name, put_name};
 use super::resources::GLOBALS;
-use crate::Program;
 use crate::hl::Group;
 use crate::metadata::StructAnnotation;
+use crate::{Program, names};
 use dxil_base::text::Put;
-use dxil_bitcode::ir::{Module, Op, Text, Type, TypeId, Value};
+use dxil_bitcode::ir::{Op, Text, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 
 /// The steps from a pointer back to its variable, and the indices in one step, that are followed.
-const MOST_STEPS: usize = 16;
-
-/// The name in the source of a symbol that is mangled, as `\01?tile@@3PAMA.1dim` is.
-pub(crate) fn demangled(symbol: &[u8]) -> &[u8] {
-    let name = symbol.strip_prefix(b"\x01?");
-    let name = name.and_then(|name| name.split(|&byte| byte == b'@').next());
-    name.unwrap_or(symbol)
-}
-
-/// The name in the source of a struct.
-fn type_name(module: &Module, ty: TypeId) -> &[u8] {
-    let prefixes = ["hostlayout.", "struct.", "class."];
-    prefixes.iter().fold(module.struct_name(ty), |name, it| {
-        name.strip_prefix(it.as_bytes()).unwrap_or(name)
-    })
-}
+const MOST_STEPS: usize = 8;
 
 /// A module's annotated structs, by name.
 pub(super) fn structs(program: &Program) -> FxHashMap<&[u8], &StructAnnotation> {
@@ -41,7 +26,8 @@ impl<'a> Scope<'a> {
     /// What a pointer points to, if that is more than a local variable or an element of one.
     pub(super) fn pointer_name(self, pointer: Value) -> Option<Name> {
         self.module[self.module.type_of(pointer, self.body)].pointee()?;
-        self.path(pointer, MOST_STEPS)
+        // Inside an index, only a variable or one step into it is worth spelling out.
+        self.path(pointer, if self.depth == 0 { MOST_STEPS } else { 2 })
     }
 
     fn path(self, pointer: Value, steps: usize) -> Option<Name> {
@@ -49,7 +35,7 @@ impl<'a> Scope<'a> {
         if let Value::Global(id) = pointer {
             self.module[id].variable()?;
             let mut name = Vec::new();
-            put_name(demangled(self.module.name(id)), &mut name);
+            put_name(names::unmangled(self.module.name(id)), &mut name);
             return (!name.is_empty()).then(|| Name::whole(name));
         }
         match self.module.operation(pointer, self.body)? {
@@ -124,7 +110,7 @@ impl<'a> Scope<'a> {
         let mut text = Vec::new();
         match &self.module[name] {
             [] => put_name(
-                type_name(self.module, self.module.without_arrays(ty)),
+                names::of_struct(self.module.struct_name(self.module.without_arrays(ty))),
                 &mut text,
             ),
             name => put_name(name, &mut text),

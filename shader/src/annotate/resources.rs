@@ -8,12 +8,11 @@ use crate::handles::{Access, Handle, Origin, Place};
 use crate::listing::put_resource_type;
 use crate::metadata::Resource;
 use crate::ops::{Category, Opcode};
-use crate::reflect::Field;
+use crate::reflect::{Field, layout::Layouts};
 use dxil_base::text::Put;
 use dxil_bitcode::ir::{InstructionId, TypeId, Value};
 use dxil_container::{ResourceClass, ResourceKind};
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
 
 /// The cbuffer of the variables that HLSL declares in none.
 pub(super) const GLOBALS: &[u8] = b"$Globals";
@@ -21,12 +20,12 @@ const ROW_BYTES: u32 = 16;
 /// The member of a load's result that says whether the memory was mapped.
 const STATUS: u32 = 4;
 
-/// A resource, in the module that says the most of it.
+/// A resource, with the name and the fields that the described module gives it.
 #[derive(Debug)]
 pub(super) struct Declared<'a> {
-    program: &'a Program,
+    name: &'a [u8],
     resource: &'a Resource,
-    fields: OnceCell<Vec<Field>>,
+    fields: Vec<Field>,
 }
 
 impl<'a> Declared<'a> {
@@ -35,29 +34,25 @@ impl<'a> Declared<'a> {
         let resources = |of: &'a Program| of.resources().into_iter().flat_map(|all| all.iter());
         let key = |resource: &Resource| (resource.ty.class, resource.binding);
         let twins: FxHashMap<_, _> = resources(described).map(|it| (key(it), it)).collect();
+        let layouts = Layouts::new(described).ok();
         let declare = |own| {
-            let twin = twins.get(&key(own)).map(|&twin| (described, twin));
-            let (program, resource) = twin.unwrap_or((program, own));
+            let twin = twins.get(&key(own)).copied();
+            let contents = twin.and_then(|twin| layouts.as_ref()?.contents(twin).ok()?);
+            let mut fields = contents.unwrap_or_default().fields;
+            fields::sort(&mut fields);
+            let name = twin.map(|twin| &described.module()[twin.name]);
             Self {
-                program,
-                resource,
-                fields: OnceCell::new(),
+                name: name.unwrap_or(&program.module()[own.name]),
+                resource: own,
+                fields,
             }
         };
         resources(program).map(declare).collect()
     }
 
-    fn fields(&self) -> &[Field] {
-        self.fields.get_or_init(|| {
-            let mut fields = Vec::new();
-            fields::sort(&mut fields);
-            fields
-        })
-    }
-
     /// Appends its name, or else its register, as in `t3_space1`.
     fn put_name(&self, out: &mut Vec<u8>) {
-        match &self.program.module()[self.resource.name] {
+        match self.name {
             [] => self.put_register("_", out),
             name => put_name(name, out),
         }
@@ -211,7 +206,8 @@ impl<'a> Scope<'a> {
     /// Where one lane of an access to a buffer is. Without a `width`, the access is of a vector.
     pub(super) fn place_name(self, access: &Access, lane: u32, width: Option<u32>) -> Option<Name> {
         let handle = self.handle(access.handle)?;
-        let mut path = self.operand(access.handle).text();
+        let path = self.handle_name(access.handle);
+        let mut path = path.unwrap_or_else(|| self.plain(access.handle));
         let skipped = i64::from(lane) * i64::from(width.unwrap_or(0));
         let offset = match access.place {
             Place::Row(row) => self.sum(row).times(ROW_BYTES.into()),
@@ -232,7 +228,7 @@ impl<'a> Scope<'a> {
         let field = declared.and_then(|declared| {
             let is_loose = path == GLOBALS && declared.resource.ty.class == ResourceClass::CBUFFER;
             let path = if is_loose { Vec::new() } else { path.clone() };
-            self.field_at(path, declared.fields(), offset.plus(skipped), width)
+            self.field_at(path, &declared.fields, offset.plus(skipped), width)
         });
         Some(field.unwrap_or_else(|| self.unnamed_place(path, access.place, lane, skipped)))
     }

@@ -1,8 +1,8 @@
 //! Why a shader needs each feature that it states.
 
 use super::Feature;
-use crate::annotate::demangled;
 use crate::derive::{Cause, Needs};
+use crate::names::unmangled;
 use crate::ops::OpFunctions;
 use crate::semantics::SignatureKind;
 use crate::{Program, Result, Shader, listing};
@@ -55,7 +55,7 @@ fn instruction(
 ) -> Option<Vec<u8>> {
     let (module, printer) = (program.module(), printer.function(function)?);
     let mut text = Vec::new();
-    text.put("in ").put(demangled(module.name(function)));
+    text.put("in ").put(unmangled(module.name(function)));
     if let Some(location) = printer.location(id).filter(|at| at.line != 0) {
         let file = module.file_name(&location).unwrap_or(b"line");
         text.put(" at ").put(file).put(":").put_int(location.line);
