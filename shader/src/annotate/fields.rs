@@ -77,7 +77,10 @@ impl Scope<'_> {
             Some(major) => (Some(minor), major),
             None => (None, minor),
         };
-        let is_outside = |index: &Sum, length: u32| index.constant >= length.into();
+        // A term that moves by more than one component is of an array that is not here.
+        let is_outside = |index: &Sum, length: u32| {
+            index.constant >= length.into() || index.terms.iter().any(|term| term.1 != 1)
+        };
         if is_outside(&column, shape.columns)
             || row.as_ref().is_some_and(|row| is_outside(row, shape.rows))
         {

@@ -14,6 +14,20 @@ use rustc_hash::FxHashMap;
 /// The steps from a pointer back to its variable, and the indices in one step, that are followed.
 const MOST_STEPS: usize = 8;
 
+/// A variable's name in the source. DXC splits one of a struct type into a variable for each
+/// member, and only the numbers that it adds tell those apart: `\01?tile@@3PAUCell@@A.1.1dim`.
+fn variable_name(symbol: &[u8]) -> Vec<u8> {
+    let (source, mut name) = (names::unmangled(symbol), Vec::new());
+    put_name(source, &mut name);
+    if source != symbol {
+        let additions = symbol.split(|&byte| byte == b'.').skip(1).take(MOST_STEPS);
+        for number in additions.filter(|it| it.iter().all(u8::is_ascii_digit)) {
+            put_name(number, name.put("."));
+        }
+    }
+    name
+}
+
 /// A module's annotated structs, by name.
 pub(super) fn structs(program: &Program) -> FxHashMap<&[u8], &StructAnnotation> {
     let all = program.type_annotations().into_iter();
@@ -34,8 +48,7 @@ impl<'a> Scope<'a> {
         let steps = steps.checked_sub(1)?;
         if let Value::Global(id) = pointer {
             self.module[id].variable()?;
-            let mut name = Vec::new();
-            put_name(names::unmangled(self.module.name(id)), &mut name);
+            let name = variable_name(self.module.name(id));
             return (!name.is_empty()).then(|| Name::whole(name));
         }
         match self.module.operation(pointer, self.body)? {

@@ -96,13 +96,14 @@ fn a_name_stays_on_its_line() {
 fn values_that_are_made_of_themselves_come_to_an_end() {
     assert_eq!(load_after("%row = mul i32 %row, 1"), "Data.row[%row].yz");
     assert_eq!(load_after("%row = add i32 %row, %row"), "Data.row[%row].yz");
-    let own_handle = "%Handle = type { i8* }
-        %Row = type { %Handle }
-        declare %Row @dx.op.cbufferLoadLegacy.f32(i32, %Handle, i32)
-        define void @main() {
-          %load = call %Row @dx.op.cbufferLoadLegacy.f32(i32 59, %Handle %own, i32 2)
-          %own = extractvalue %Row %load, 0
-          ret void
-        }";
+    let own_handle = "
+%Handle = type { i8* }
+%Row = type { %Handle }
+declare %Row @dx.op.cbufferLoadLegacy.f32(i32, %Handle, i32)
+define void @main() {
+  %load = call %Row @dx.op.cbufferLoadLegacy.f32(i32 59, %Handle %own, i32 2)
+  %own = extractvalue %Row %load, 0
+  ret void
+}";
     assert_eq!(comment(own_handle), "%own.row[2].x");
 }

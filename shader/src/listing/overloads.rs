@@ -94,13 +94,14 @@ mod tests {
     #[test]
     fn an_operation_under_an_old_name_is_declared_under_its_own_too() {
         let module = Module::parse_text(
-            b"declare i32 @dx.op.ibfe.i32(i32, i32, i32, i32)
-              declare i32 @dx.op.ubfe.i32(i32, i32, i32, i32)
-              define void @main() {
-                %1 = call i32 @dx.op.ibfe.i32(i32 51, i32 1, i32 2, i32 3)
-                %2 = call i32 @dx.op.ubfe.i32(i32 52, i32 1, i32 2, i32 3)
-                ret void
-              }",
+            b"
+declare i32 @dx.op.ibfe.i32(i32, i32, i32, i32)
+declare i32 @dx.op.ubfe.i32(i32, i32, i32, i32)
+define void @main() {
+  %1 = call i32 @dx.op.ibfe.i32(i32 51, i32 1, i32 2, i32 3)
+  %2 = call i32 @dx.op.ubfe.i32(i32 52, i32 1, i32 2, i32 3)
+  ret void
+}",
         );
         let (module, mut out) = (module.unwrap(), Vec::new());
         let loaded = loaded(&module, &mut Style::default());
