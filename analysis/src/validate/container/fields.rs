@@ -3,6 +3,9 @@
 use std::fmt::{Debug, Display};
 
 use dxil_base::text::printable;
+use dxil_container::Part;
+
+use crate::validate::{Context, Rule};
 
 /// The fields in which two records differ, in words.
 #[derive(Default)]
@@ -70,13 +73,15 @@ pub(super) fn first_different_line<'a>(
     None
 }
 
-/// Says how two payloads differ, where nothing that they mean does.
-pub(super) fn first_different_byte(actual: &[u8], expected: &[u8]) -> String {
-    match actual
-        .iter()
-        .zip(expected)
-        .position(|(actual, expected)| actual != expected)
-    {
+/// Reports a part that is not `expected`: as `describe` says, or else by its first wrong byte.
+pub(super) fn compare_bytes(
+    cx: &Context,
+    part: &Part,
+    expected: &[u8],
+    describe: impl FnOnce() -> Option<String>,
+) {
+    let actual = part.data;
+    let in_bytes = || match actual.iter().zip(expected).position(|(a, b)| a != b) {
         Some(at) if actual.len() == expected.len() => format!(
             "byte {at} of the part is {:#04x}, and the module calls for {:#04x}",
             actual[at], expected[at]
@@ -86,5 +91,10 @@ pub(super) fn first_different_byte(actual: &[u8], expected: &[u8]) -> String {
             actual.len(),
             expected.len()
         ),
+    };
+    if actual != expected {
+        cx.report(Rule::CONTAINER_PART_MATCHES, part, || {
+            describe().unwrap_or_else(in_bytes)
+        });
     }
 }

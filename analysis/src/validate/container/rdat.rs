@@ -4,23 +4,16 @@ use dxil_base::Result;
 use dxil_container::{Part, rdat::RuntimeData};
 use dxil_shader::derive;
 
-use super::fields::{first_different_byte, first_different_line};
-use crate::validate::{Context, Rule};
+use super::fields::{compare_bytes, first_different_line};
+use crate::validate::Context;
 
 pub(super) fn check(cx: &Context, part: &Part) -> Result<()> {
     let actual = part.decode(RuntimeData::parse)?;
     let expected = derive::runtime_data(cx.program, &cx.needs, Some(&actual));
     let expected = expected.map_err(|fault| part.locate(fault))?;
-    let bytes = expected.to_bytes()?;
-    if bytes != part.data {
-        report!(
-            cx,
-            Rule::CONTAINER_PART_MATCHES,
-            part,
-            "{}",
-            describe(&actual, &expected).unwrap_or_else(|| first_different_byte(part.data, &bytes))
-        );
-    }
+    compare_bytes(cx, part, &expected.to_bytes()?, || {
+        describe(&actual, &expected)
+    });
     Ok(())
 }
 

@@ -8,8 +8,8 @@ use dxil_container::{
 use dxil_shader::{derive, semantics::SignatureKind};
 use rustc_hash::FxHashMap;
 
-use super::fields::{Differences, first_different_byte};
-use crate::validate::{Context, Rule};
+use super::fields::{Differences, compare_bytes};
+use crate::validate::Context;
 
 /// The longest list whose equal items every C++ library's sort leaves in their order.
 const STABLY_SORTED: usize = 16;
@@ -23,16 +23,9 @@ pub(super) fn check(cx: &Context, part: &Part, which: SignatureKind) -> Result<(
     if expected.elements.len() > STABLY_SORTED {
         break_ties_as_in(&actual, &mut expected);
     }
-    let bytes = expected.to_bytes()?;
-    if bytes != part.data {
-        report!(
-            cx,
-            Rule::CONTAINER_PART_MATCHES,
-            part,
-            "{}",
-            describe(&actual, &expected).unwrap_or_else(|| first_different_byte(part.data, &bytes))
-        );
-    }
+    compare_bytes(cx, part, &expected.to_bytes()?, || {
+        describe(&actual, &expected)
+    });
     Ok(())
 }
 
