@@ -73,6 +73,8 @@ limits! {
     CBUFFER_FIELDS = 1 << 22;
     /// Bytes in one reflection model. A struct or name counts once for each use.
     REFLECTION_SIZE = 1 << 28;
+    /// Alias scopes that a diff reads in one module. Code with any further ones counts as changed.
+    ALIAS_SCOPE_STEPS = 1 << 26;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -22,6 +22,7 @@ pub mod stats;
 mod subobjects;
 
 pub use dxil_base::{Error, Result};
+pub use names::unmangled;
 pub use program::Program;
 pub use shader::{Depth, ModulePart, Shader};
 pub mod derive;

@@ -3,7 +3,7 @@
 use dxil_container::ComponentType;
 
 /// The name in HLSL of a function whose name is mangled as in `\01?name@@...`.
-pub(crate) fn unmangled(name: &[u8]) -> &[u8] {
+pub fn unmangled(name: &[u8]) -> &[u8] {
     let mangled = name.strip_prefix(b"\x01?");
     mangled
         .and_then(|rest| rest.split(|&byte| byte == b'@').next())

@@ -1,0 +1,189 @@
+//! The code of two modules, compared whatever their names and numbers.
+//!
+//! Each definition becomes rows of words in a vocabulary that both modules share. The code is the
+//! same exactly when the words are. Only if they are not are the rows aligned and printed.
+
+mod align;
+mod definition;
+mod facts;
+mod globals;
+mod hunks;
+mod references;
+mod terms;
+mod view;
+
+use super::{
+    Change, Diff, Failure, Figure, Options, Side, Subject, Verdict, each_side,
+    interface::ResourceIds,
+};
+use definition::Definition;
+use dxil_base::Result;
+use dxil_bitcode::ir::{GlobalId, Module};
+use dxil_container::ShaderKind;
+use dxil_shader::{Program, ops::OpFunctions, stats::Stats, unmangled};
+use facts::Fact;
+use globals::GlobalPair;
+use references::References;
+use terms::{Terms, Translator};
+use view::View;
+
+pub(super) fn compare(
+    subjects: [Subject<'_>; 2],
+    programs: [&Program; 2],
+    resources: &[ResourceIds],
+    options: &Options,
+    diff: &mut Diff,
+) -> Result<(), Failure> {
+    let members = each_side(|side| globals::members(programs[side], resources, side))?;
+    let mut code = Code::new(programs, resources, globals::pair(&members, true))?;
+    if code.changed().next().is_some() {
+        // Names may have been swapped, or passed on from one thing to another.
+        let by_use = globals::pair(&members, false);
+        if by_use != code.pairs {
+            let other = Code::new(programs, resources, by_use)?;
+            if other.changed().next().is_none() {
+                code = other;
+            }
+        }
+    }
+
+    let modules = programs.map(Program::module);
+    for pair in code.pairs.iter().filter(|pair| pair.is_private) {
+        if let [Some(old), Some(new)] = pair.ids {
+            let [old_name, new_name] = [name(modules[0], old), name(modules[1], new)];
+            diff.rename(kind(modules[0], old), [&old_name, &new_name]);
+        }
+    }
+    let changed: Vec<_> = code.changed().collect();
+    if !changed.is_empty() {
+        report(subjects, programs, &code, &changed, options, diff)?;
+    }
+    facts::compare([&code.facts[0], &code.facts[1]], diff);
+    Ok(())
+}
+
+fn is_library(program: &Program) -> bool {
+    matches!(program.shader_model(), Ok((ShaderKind::LIBRARY, _)))
+}
+
+fn name(module: &Module, id: GlobalId) -> String {
+    String::from_utf8_lossy(unmangled(module.name(id))).into_owned()
+}
+
+fn kind(module: &Module, id: GlobalId) -> &'static str {
+    match module[id].function() {
+        Some(_) => "function ",
+        None => "variable ",
+    }
+}
+
+/// Both modules in one vocabulary, under one pairing of their globals.
+struct Code {
+    pairs: Vec<GlobalPair>,
+    /// By side, then by pair. One that a side lacks is empty.
+    definitions: [Vec<Definition>; 2],
+    facts: [Vec<Fact>; 2],
+}
+
+impl Code {
+    fn new(
+        programs: [&Program; 2],
+        resources: &[ResourceIds],
+        pairs: Vec<GlobalPair>,
+    ) -> Result<Self, Failure> {
+        let mut terms = Terms::default();
+        let mut references = References::of_resources(resources, &mut terms);
+        References::add_signatures(&mut references, programs, &mut terms);
+        // The new side is first, so that handles are sorted into its order.
+        let [new, old] = [1, 0]
+            .map(|side| translate(programs[side], side, &pairs, &references[side], &mut terms));
+        let on = |side| move |error| Failure { side, error };
+        let (old, new) = (old.map_err(on(Side::Old))?, new.map_err(on(Side::New))?);
+        Ok(Self {
+            pairs,
+            definitions: [old.0, new.0],
+            facts: [old.1, new.1],
+        })
+    }
+
+    /// The pairs whose definitions differ.
+    fn changed(&self) -> impl Iterator<Item = usize> {
+        let [old, new] = &self.definitions;
+        (0..self.pairs.len()).filter(|&pair| old[pair] != new[pair])
+    }
+}
+
+fn translate<'a>(
+    program: &'a Program,
+    side: usize,
+    pairs: &[GlobalPair],
+    references: &References,
+    terms: &mut Terms<'a>,
+) -> Result<(Vec<Definition>, Vec<Fact>)> {
+    let module = program.module();
+    let operations = OpFunctions::new(module);
+    let mut translator = Translator::new(module, program.is_high_level(), terms);
+    for (id, _) in module.iter_globals() {
+        // An operation's name ends in its overload, which the type says without any struct's name.
+        let name = module.name(id);
+        let parts = name.split_inclusive(|&byte| byte == b'.');
+        let length = match operations.contains(id) {
+            true => parts.take(3).map(<[u8]>::len).sum(),
+            false => name.len(),
+        };
+        let parts = [
+            translator.terms.text(&name[..length]),
+            translator.header(id),
+        ];
+        let token = translator.terms.tuple("declared", &parts);
+        translator.globals.push(token);
+    }
+    for (index, pair) in pairs.iter().enumerate() {
+        if let Some(id) = pair.ids[side] {
+            translator.globals[id.index()] = translator.terms.nth("global", index);
+        }
+    }
+    let define = |pair: &GlobalPair| match pair.ids[side] {
+        Some(id) => translator.definition(id, &operations, references),
+        None => Definition::default(),
+    };
+    let definitions = pairs.iter().map(define).collect();
+    Ok((definitions, translator.facts(program)?))
+}
+
+fn report(
+    subjects: [Subject<'_>; 2],
+    programs: [&Program; 2],
+    code: &Code,
+    changed: &[usize],
+    options: &Options,
+    diff: &mut Diff,
+) -> Result<(), Failure> {
+    let modules = programs.map(Program::module);
+    let mut views = options.context.map(|context| {
+        let view = |side: usize| View::new(subjects[side], programs, side, &code.pairs, changed);
+        (context, [0, 1].map(view))
+    });
+    for &index in changed {
+        let ids = code.pairs[index].ids;
+        let Some((module, id)) = (0..2)
+            .rev()
+            .find_map(|side| Some((modules[side], ids[side]?)))
+        else {
+            continue;
+        };
+        let subject = format!("{}{}", kind(module, id), name(module, id));
+        let present = ids.map(|id| id.map(|_| String::new()));
+        let mut change = Change::new(Verdict::Code, &subject, present);
+        if let Some((context, views)) = &mut views {
+            let definitions = code.definitions.each_ref().map(|all| &all[index]);
+            change.hunks = hunks::between(definitions, views, ids, *context)?;
+        }
+        diff.push(change);
+    }
+    let [old, new] = modules.map(|module| Stats::of_module(module).totals());
+    let figures = old.zip(new).filter(|(old, new)| old != new);
+    let figures = figures.map(|((name, old), (_, new))| Figure { name, old, new });
+    diff.figures = figures.collect();
+    Ok(())
+}

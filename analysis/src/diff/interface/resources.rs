@@ -1,0 +1,136 @@
+//! Bindings, and the layouts of buffers.
+
+use super::properties;
+use crate::diff::{Diff, Verdict, pairs::Pairs, report::BINDING};
+use dxil_container::ResourceClass;
+use dxil_shader::reflect::{Field, Reflection, Resource};
+
+/// A resource's class and id on each side that has it.
+pub type ResourceIds = [Option<(ResourceClass, u32)>; 2];
+
+/// The register of a library's resource that has none yet.
+const UNBOUND: u32 = u32::MAX;
+
+pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) -> Vec<ResourceIds> {
+    let is_stripped = both.iter().any(|it| it.stripped);
+    let pairs = Pairs::of(both.map(|it| &it.resources[..]))
+        .by(|it| Some((it.descriptor.class, it.name.as_ref()?)))
+        .by(|it| it.name.as_ref())
+        .by(|it| (it.register != UNBOUND).then_some((it.descriptor.class, it.space, it.register)))
+        // Without names, only its place in the list tells that a resource has moved.
+        .by(|it| is_stripped.then_some((it.descriptor.class, it.id)))
+        .finish();
+    for pair in &pairs {
+        let mut sides = pair.iter().rev().flatten();
+        let name = sides.clone().find_map(|it| it.name.clone());
+        let name = name.or_else(|| sides.next_back().map(|it| binding(it)));
+        let name = name.unwrap_or_default();
+        match *pair {
+            [Some(old), Some(new)] => compare_pair(&name, [old, new], diff),
+            _ => {
+                let about = |it: &Resource| format!("{} at {}", it.descriptor.kind, binding(it));
+                diff.compare(Verdict::Interface, &name, pair.map(|it| it.map(about)));
+            }
+        }
+    }
+    let ids = |it: Option<&Resource>| it.map(|it| (it.descriptor.class, it.id));
+    pairs.iter().map(|pair| pair.map(ids)).collect()
+}
+
+fn binding(resource: &Resource) -> String {
+    let letter = match resource.descriptor.class {
+        ResourceClass::CBUFFER => 'b',
+        ResourceClass::SAMPLER => 's',
+        ResourceClass::UAV => 'u',
+        _ => 't',
+    };
+    let register = match resource.register {
+        UNBOUND => "no register".into(),
+        register => format!("{letter}{register}"),
+    };
+    match resource.space {
+        0 => register,
+        UNBOUND if resource.register == UNBOUND => format!("{register} or space"),
+        space => format!("{register},space{space}"),
+    }
+}
+
+fn compare_pair(name: &str, both: [&Resource; 2], diff: &mut Diff) {
+    if let [Some(old), Some(new)] = both.map(|it| it.name.as_deref()) {
+        diff.rename("", [old, new]);
+    }
+    diff.property(
+        Verdict::Interface,
+        name,
+        BINDING,
+        both.map(|it| Some(binding(it))),
+    );
+    let count = |it: &Resource| Some(it.count.map_or("unbounded".into(), |it| it.to_string()));
+    diff.property(Verdict::Interface, name, "count", both.map(count));
+    properties::compare(name, both.map(|it| &it.descriptor), &[], diff);
+    if let [Some(old), Some(new)] = both.map(|it| it.fields.as_deref()) {
+        compare_fields(name, [old, new], [0; 2], diff);
+    }
+}
+
+/// `starts` are the offsets of the two structs. A member is only said to move within its struct.
+fn compare_fields(path: &str, fields: [&[Field]; 2], starts: [u32; 2], diff: &mut Diff) {
+    let [old, new] = [0, 1].map(|side| {
+        let placed = |it| (it, place(it, starts[side]));
+        fields[side].iter().map(placed).collect::<Vec<_>>()
+    });
+    let pairs = Pairs::of([&old, &new]).by(|(it, _)| Some(&it.name));
+    for pair in pairs.by(|&(_, place)| Some(place)).finish() {
+        let name = pair
+            .iter()
+            .flatten()
+            .next_back()
+            .map_or("", |it| &it.0.name);
+        let subject = format!("{path}.{name}");
+        let [Some(&(old, old_place)), Some(&(new, new_place))] = pair else {
+            let about = |(it, _): &(&Field, _)| format!("{} at offset {}", type_of(it), it.offset);
+            diff.compare(Verdict::Interface, &subject, pair.map(|it| it.map(about)));
+            continue;
+        };
+        let both = [old, new];
+        diff.rename(&format!("{path}."), both.map(|it| &it.name[..]));
+        let mut property = |name, value: fn(&Field) -> Option<String>| {
+            diff.property(Verdict::Interface, &subject, name, both.map(value));
+        };
+        if old_place.0 != new_place.0 {
+            property("offset", |it| Some(it.offset.to_string()));
+        }
+        property("type", |it| Some(type_of(it)));
+        property("first bit", |it| Some(it.bits.as_ref()?.offset.to_string()));
+        if both.iter().all(|it| it.array.is_some()) {
+            property("stride", |it| Some(it.array.as_ref()?.stride.to_string()));
+        }
+        if let [Some(old), Some(new)] = both.map(|it| it.fields.as_deref()) {
+            compare_fields(&subject, [old, new], both.map(|it| it.offset), diff);
+        }
+    }
+}
+
+/// The byte within its struct, and the bit.
+fn place(field: &Field, start: u32) -> (u32, Option<u32>) {
+    let bit = field.bits.as_ref().map(|bits| bits.offset);
+    (field.offset.wrapping_sub(start), bit)
+}
+
+/// A struct's name says nothing of its layout, so it is left out.
+fn type_of(field: &Field) -> String {
+    let orientation = match field.shape.as_ref().and_then(|shape| shape.row_major) {
+        Some(true) => "row_major ",
+        Some(false) => "column_major ",
+        None => "",
+    };
+    let is_named_struct = field.fields.is_some() && !field.type_name.starts_with("struct[");
+    let mut text = match is_named_struct {
+        true => "struct".into(),
+        false => format!("{orientation}{}", field.type_name),
+    };
+    let dimensions = field.array.iter().flat_map(|array| &array.dimensions);
+    text.extend(dimensions.map(|length| format!("[{length}]")));
+    text.extend(field.bits.iter().map(|bits| format!(" : {}", bits.width)));
+    text
+}
