@@ -72,10 +72,13 @@ impl<'a> Shader<'a> {
         &self.input
     }
 
-    /// Whether the file holds this module.
+    /// Whether the file holds this module. A STAT part may hold other statistics instead.
     pub fn has(&self, part: ModulePart) -> bool {
-        let is_bare = part == ModulePart::Program && self.input.bitcode().is_some();
-        is_bare || self.input.part(part.tag()).is_some()
+        match (part, self.input.part(part.tag())) {
+            (ModulePart::Reflection, Some(it)) => dxil_container::Program::is_program(it.data),
+            (ModulePart::Program, None) => self.input.bitcode().is_some(),
+            (_, found) => found.is_some(),
+        }
     }
 
     /// One of the modules, if the file holds it.

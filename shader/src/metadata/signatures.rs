@@ -91,6 +91,21 @@ impl SignatureElement {
         self.start_row != -1 && self.start_column != -1
     }
 
+    /// The first component, which is `x` for an element that is not packed.
+    pub(crate) fn first_column(&self) -> u32 {
+        if self.is_allocated() {
+            self.start_column as u32
+        } else {
+            0
+        }
+    }
+
+    /// The components that it takes of each register, `x` being bit 0.
+    pub(crate) fn mask(&self) -> u32 {
+        let columns = !u32::MAX.unbounded_shl(self.columns.into());
+        columns.unbounded_shl(self.first_column()) & 0xf
+    }
+
     /// The semantic index of the first row.
     pub fn first_index(&self) -> u32 {
         self.indices.first().copied().unwrap_or(0)

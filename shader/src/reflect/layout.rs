@@ -90,14 +90,11 @@ impl<'a> Layouts<'a> {
 
     /// What a buffer holds; `None` for another resource, or if the module does not say.
     pub(crate) fn contents(&self, resource: &Resource) -> Result<Option<Contents>> {
-        let (Some(packing), Some(ty)) = (Packing::of(resource), resource.hlsl_type(self.module))
-        else {
+        let Some(packing) = Packing::of(resource) else {
             return Ok(None);
         };
-        let Some(outer) = self.annotations.of_struct(ty) else {
-            // An empty struct is never annotated.
-            let is_empty = self.data.size_of(ty) == 0 && resource.ty.size == 0;
-            return Ok(is_empty.then(Contents::default));
+        let Some(outer) = self.annotation_of(resource) else {
+            return Ok(self.is_empty(resource).then(Contents::default));
         };
         let mut fields = self.nested_fields(outer, 0, packing)?;
         let mut type_name = None;
@@ -113,12 +110,21 @@ impl<'a> Layouts<'a> {
         Ok(Some(Contents { type_name, fields }))
     }
 
+    /// The annotation of a cbuffer's struct, or of the object around a structured buffer's element.
+    pub(super) fn annotation_of(&self, resource: &Resource) -> Option<&'a StructAnnotation> {
+        self.annotations.of_struct(resource.hlsl_type(self.module)?)
+    }
+
+    /// Whether a buffer holds nothing, which is why it has no annotation.
+    pub(super) fn is_empty(&self, resource: &Resource) -> bool {
+        let ty = resource.hlsl_type(self.module);
+        resource.ty.size == 0 && ty.is_some_and(|ty| self.data.size_of(ty) == 0)
+    }
+
     /// The `T` of a `ConstantBuffer<T>` or `TextureBuffer<T>`, which compiles to a buffer whose
     /// one member has the buffer's name.
     pub(super) fn view_of(&self, resource: &Resource) -> Option<TypeId> {
-        let outer = self
-            .annotations
-            .of_struct(resource.hlsl_type(self.module)?)?;
+        let outer = self.annotation_of(resource)?;
         let ([field], &[ty]) = (&outer.fields[..], self.module[outer.ty].members()) else {
             return None;
         };

@@ -4,9 +4,14 @@
 
 mod budget;
 mod build;
+mod d3d12;
+mod declarations;
 mod json;
 pub(crate) mod layout;
 mod model;
+mod rows;
 
+pub use d3d12::write_d3d12;
+pub use declarations::write_types;
 pub use json::Document;
 pub use model::*;

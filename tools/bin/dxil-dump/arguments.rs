@@ -20,7 +20,8 @@ Examples:
 Exit status: 0 if every file was printed, 2 if one could not be.";
 
 /// The views that JSON does not stand for.
-const TEXT_ONLY: [&str; 6] = [
+const TEXT_ONLY: [&str; 7] = [
+    "reflection",
     "annotate",
     "sources",
     "psv",
@@ -72,6 +73,14 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     root_signature: bool,
 
+    /// Structs, buffers and parameters, as HLSL declarations with offsets
+    #[arg(long, help_heading = "Views")]
+    types: bool,
+
+    /// What `dxa -dumpreflection` prints
+    #[arg(long, help_heading = "Views")]
+    reflection: bool,
+
     /// What `dxa -dumppsv` prints
     #[arg(long, help_heading = "Views")]
     psv: bool,
@@ -106,6 +115,14 @@ enum TableStyle {
 impl Arguments {
     /// The views that were asked for, in the order that they are printed in.
     pub fn views(&self) -> Vec<View> {
+        // The model holds what each view that can be combined with --json would show.
+        if self.json {
+            return vec![if self.stats {
+                views::STATS_JSON
+            } else {
+                views::JSON
+            }];
+        }
         let offered = [
             (self.parts, views::PARTS),
             (self.resources == Some(TableStyle::Dxc), views::RESOURCES),
@@ -114,9 +131,10 @@ impl Arguments {
                 views::LLVM_RESOURCES,
             ),
             (self.root_signature, views::ROOT_SIGNATURE),
-            (self.stats && !self.json, views::STATS),
-            (self.stats && self.json, views::STATS_JSON),
+            (self.types, views::TYPES),
+            (self.stats, views::STATS),
             (self.sources, views::SOURCES),
+            (self.reflection, views::REFLECTION),
             (self.psv, views::PSV),
             (self.rdat, views::RDAT),
             (self.metadata, views::METADATA),

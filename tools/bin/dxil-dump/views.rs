@@ -11,7 +11,8 @@ use dxil_container::{
     rdat::RuntimeData,
 };
 use dxil_shader::{
-    Depth, ModulePart, Shader, annotate, listing, root_signatures, sources::Sources, stats::Stats,
+    Depth, ModulePart, Shader, annotate, listing, reflect, root_signatures, sources::Sources,
+    stats::Stats,
 };
 use dxil_tools::{Entry, Report, highlight, out_dir};
 use serde::Serialize;
@@ -231,6 +232,21 @@ pub const ROOT_SIGNATURE: View = view("rootsig.hlsl", |subject, report| {
         0 => Err(Stop::Lacks("root signature".into())),
         _ => Ok(()),
     }
+});
+
+pub const JSON: View = view("json", |subject, report| {
+    let reflection = reflect::Reflection::of(&Shader::new(subject.file.input()?))?;
+    let file = subject.entry.path.to_string_lossy();
+    report.json_line(&reflect::Document::new(&file, &reflection));
+    Ok(())
+});
+
+pub const TYPES: View = view("types.hlsl", |subject, report| {
+    Ok(reflect::write_types(&subject.shader()?, &mut report.out)?)
+});
+
+pub const REFLECTION: View = view("reflection.txt", |subject, report| {
+    Ok(reflect::write_d3d12(&subject.shader()?, &mut report.out)?)
 });
 
 pub const STATS: View = view("stats.txt", |subject, report| {

@@ -131,13 +131,10 @@ impl Entries<'_> {
     fn signature(&self, elements: &[metadata::SignatureElement]) -> Result<Vec<SignatureElement>> {
         let states_usage = self.program.validator_version()?.at_least(1, 5);
         let elements = elements.iter().map(|element| {
-            let is_packed = element.is_allocated();
-            let first = if is_packed {
-                element.start_column as u32
-            } else {
-                0
-            };
-            let placed = |mask: u32| mask.unbounded_shl(first) & 0xf;
+            let used = element
+                .properties
+                .usage_mask
+                .unbounded_shl(element.first_column());
             Ok(SignatureElement {
                 semantic: self.budget.text(&self.module[element.name])?,
                 indices: element.indices.clone(),
@@ -146,9 +143,9 @@ impl Entries<'_> {
                 interpolation: element.interpolation.to_string(),
                 rows: element.rows,
                 columns: element.columns.into(),
-                register: is_packed.then_some(element.start_row as u32),
-                mask: placed(!u32::MAX.unbounded_shl(element.columns.into())),
-                used_mask: states_usage.then(|| placed(element.properties.usage_mask)),
+                register: element.is_allocated().then_some(element.start_row as u32),
+                mask: element.mask(),
+                used_mask: states_usage.then_some(used),
                 stream: element.properties.stream,
             })
         });

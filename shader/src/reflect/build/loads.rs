@@ -4,11 +4,8 @@
 use crate::handles::{Handles, Origin, Place};
 use crate::reflect::Field;
 use crate::reflect::layout::{ROW, narrow};
+use crate::reflect::rows::{bytes_in, columns, taken_columns};
 use dxil_bitcode::ir::{Body, Module, Op, Value};
-use std::ops::Range;
-
-/// No scalar is smaller, so loads are recorded in steps of this many bytes.
-const STEP: usize = 2;
 
 /// What is loaded from one buffer.
 #[derive(Clone, Default)]
@@ -19,12 +16,6 @@ pub(super) struct Loads {
     indexed: u16,
     /// The same for a row that is chosen among others, and so can be any field's.
     chosen: u16,
-}
-
-/// A bit for each of these bytes of a row.
-fn columns(bytes: Range<u32>) -> u16 {
-    let below = |end| !u16::MAX.unbounded_shl(end);
-    below(bytes.end) & !below(bytes.start)
 }
 
 impl Loads {
@@ -78,7 +69,7 @@ impl Loads {
         ) {
             (Some(place), _) => {
                 let start = narrow(place).saturating_mul(scale);
-                let bytes = (0..ROW).step_by(STEP).filter(|byte| taken >> byte & 1 != 0);
+                let bytes = bytes_in(taken);
                 self.offsets
                     .extend(bytes.map(|byte| start.saturating_add(byte)));
             }
@@ -117,31 +108,4 @@ impl Loads {
             field.used = Some(used);
         }
     }
-}
-
-/// For each instruction, supposing that it loads a row: the bytes of it that the code goes on to use.
-fn taken_columns(module: &Module, body: &Body) -> Vec<u16> {
-    let mut taken = vec![0; body.instructions.len()];
-    for instruction in &body.instructions {
-        match (instruction.op, &module[instruction.operands]) {
-            (Op::ExtractValue, &[Value::Instruction(row), Value::Index(component)]) => {
-                // A tbuffer's row has a fifth member, the status.
-                let size = match module[body[row].ty].members().len() {
-                    2 => 8,
-                    8 => 2,
-                    _ => 4,
-                };
-                let start = component.saturating_mul(size);
-                taken[row.index()] |= columns(start..start.saturating_add(size));
-            }
-            (_, operands) => {
-                for operand in operands {
-                    if let Value::Instruction(row) = operand {
-                        taken[row.index()] = u16::MAX;
-                    }
-                }
-            }
-        }
-    }
-    taken
 }

@@ -11,8 +11,18 @@ use crate::{Depth, ModulePart, Program, Shader, subobjects};
 use dxil_base::Result;
 use dxil_bitcode::ir::Module;
 use dxil_container::rdat::RuntimeData;
-use dxil_container::{DebugName, FeatureInfo, FourCc, ShaderHash, ShaderKind, input::Input};
+use dxil_container::{
+    DebugName, FeatureInfo, FourCc, ResourceClass, ShaderHash, ShaderKind, input::Input,
+};
 use std::fmt::Display;
+
+/// The classes in the order that DXC lists them.
+pub(super) const LISTED_CLASSES: [ResourceClass; 4] = [
+    ResourceClass::CBUFFER,
+    ResourceClass::SAMPLER,
+    ResourceClass::SRV,
+    ResourceClass::UAV,
+];
 
 impl Reflection {
     /// Reflects a shader in any form. If the file has code, that tells how each resource is used.

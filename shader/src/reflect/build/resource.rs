@@ -1,7 +1,7 @@
 //! Resources: their bindings from the program, their names and layouts from the module that has
 //! them, and their use from the code.
 
-use super::loads::Loads;
+use super::{LISTED_CLASSES, loads::Loads};
 use crate::handles::{Handles, Origin, Usage};
 use crate::metadata::ResourceType;
 use crate::reflect::layout::{Layouts, Packing};
@@ -11,14 +11,6 @@ use dxil_base::Result;
 use dxil_bitcode::ir::Module;
 use dxil_container::{ResourceClass, ResourceKind};
 use rustc_hash::FxHashMap;
-
-/// The classes in the order that DXC lists them.
-pub(in crate::reflect) const LISTED_CLASSES: [ResourceClass; 4] = [
-    ResourceClass::CBUFFER,
-    ResourceClass::SAMPLER,
-    ResourceClass::SRV,
-    ResourceClass::UAV,
-];
 
 impl Reflection {
     pub(super) fn add_resources(
