@@ -13,7 +13,6 @@
 mod findings;
 
 mod container;
-#[allow(dead_code)]
 mod context;
 mod ir;
 mod label;

@@ -1,7 +1,7 @@
 //! The table of rules.
 //!
 //! Only a rule that is checked has a constant, and a constant that no check uses is dead code, so
-//! the compiler keeps `--list-rules` truthful.
+//! the compiler keeps `--list-rules` truthful. A test sees that each of DXC's is broken by a case.
 
 use super::rule::{Description, Rule, Severity};
 
@@ -10,6 +10,8 @@ const NEEDS_PREVIEW: &str = "It applies only under a preview shader model, and D
     none. The operations are refused under INSTR.EXPDXILOPCODEREQUIRESEXPSM instead.";
 const NO_DIVERGENCE: &str = "DXC never reports it, since it takes every value to be uniform.";
 const ALWAYS_HOLDS: &str = "It cannot be broken: loading gives every entry point properties.";
+const RENAMED: &str = "It cannot be broken: loading names each system value after its kind.";
+const REFUSED_EARLIER: &str = "Such a module cannot be loaded, which is META.WELLFORMED.";
 
 macro_rules! rules {
     (
@@ -20,7 +22,7 @@ macro_rules! rules {
         #[allow(non_camel_case_types)]
         enum Row { $($dxv,)* $($own,)* }
 
-        #[allow(dead_code)]
+        #[deny(dead_code)]
         impl Rule {
             $(pub(crate) const $dxv: Self = Self(Row::$dxv as u16);)*
             $(pub(crate) const $own: Self = Self(Row::$own as u16);)*
@@ -38,7 +40,8 @@ rules! {
     dxv {
         // dxv refuses such a file without naming a rule.
         FILE_READABLE "FILE.READABLE"
-            "The file must be a shader whose container and program headers fit its bytes.";
+            "The file must be a shader whose container and program headers fit its bytes. A \
+             container must be of version 1, with its parts in order and no gaps between them.";
 
         BITCODE_VALID "BITCODE.VALID"
             "The bitcode must be readable and must be a well-formed LLVM module: operands have the \
@@ -84,11 +87,9 @@ rules! {
         META_INTERP_MODE_VALID "META.INTERPMODEVALID"
             "A signature element's interpolation mode must be a known one.";
         META_SEMA_KIND_VALID "META.SEMAKINDVALID"
-            "A signature element's system value kind must be a known one.";
+            "A signature element's system value kind must be one that some signature can have.";
         META_NO_SEMANTIC_OVERLAP "META.NOSEMANTICOVERLAP"
             "Two elements of a signature may not share a semantic name and index.";
-        META_SEMA_KIND_MATCHES_NAME "META.SEMAKINDMATCHESNAME"
-            "An element's semantic name and its system value kind must mean the same thing.";
         META_DUPLICATE_SYS_VALUE "META.DUPLICATESYSVALUE"
             "Most system values may stand only once in a signature.";
         META_SEMANTIC_INDEX_MAX "META.SEMANTICINDEXMAX"
@@ -226,8 +227,6 @@ rules! {
             "The tag for a single wave size has one number.";
         SM_WAVE_SIZE_TAG_DUPLICATE "SM.WAVESIZETAGDUPLICATE"
             "An entry point may state its wave size only once.";
-        SM_WAVE_SIZE_NEEDS_CONSTANT_OPERANDS "SM.WAVESIZENEEDSCONSTANTOPERANDS"
-            "The numbers of a wave size must be constants.";
         SM_ROV_ONLY_IN_PS "SM.ROVONLYINPS"
             "Rasterizer-ordered views are only for pixel shaders and libraries.";
         SM_TESS_FACTOR_FOR_DOMAIN "SM.TESSFACTORFORDOMAIN"
@@ -241,8 +240,8 @@ rules! {
         SM_DOMAIN_LOCATION_IDX_OOB "SM.DOMAINLOCATIONIDXOOB"
             "SV_DomainLocation has two components for quads, and three for the other domains.";
         SM_HULL_PASS_THRU_CONTROL_POINT_COUNT_MATCH "SM.HULLPASSTHRUCONTROLPOINTCOUNTMATCH"
-            "A hull shader without a control point function must put out as many control points as \
-             it takes in.";
+            "A hull shader without a control point function may put out no more control points \
+             than it takes in.";
         SM_OUTPUT_CONTROL_POINTS_TOTAL_SCALARS "SM.OUTPUTCONTROLPOINTSTOTALSCALARS"
             "A hull shader's output control points may hold 3968 scalars in all.";
         SM_ISOLINE_OUTPUT_PRIMITIVE_MISMATCH "SM.ISOLINEOUTPUTPRIMITIVEMISMATCH"
@@ -275,7 +274,7 @@ rules! {
         SM_ZERO_HS_INPUT_CONTROL_POINT_WITH_INPUT "SM.ZEROHSINPUTCONTROLPOINTWITHINPUT"
             "A hull shader that takes no control points can have no input signature.";
         SM_OUTPUT_CONTROL_POINT_COUNT_RANGE "SM.OUTPUTCONTROLPOINTCOUNTRANGE"
-            "A hull shader puts out 32 control points at most.";
+            "A hull shader puts out 1 to 32 control points.";
         SM_GS_VALID_INPUT_PRIMITIVE "SM.GSVALIDINPUTPRIMITIVE"
             "A geometry shader's input primitive must be a known one.";
         SM_GS_VALID_OUTPUT_PRIMITIVE_TOPOLOGY "SM.GSVALIDOUTPUTPRIMITIVETOPOLOGY"
@@ -749,6 +748,10 @@ rules! {
             "The metadata that every module needs must be present.";
         "META.NOENTRYPROPSFORENTRY" ALWAYS_HOLDS
             "An entry point must have properties.";
+        "META.SEMAKINDMATCHESNAME" RENAMED
+            "An element's semantic name and its system value kind must mean the same thing.";
+        "SM.WAVESIZENEEDSCONSTANTOPERANDS" REFUSED_EARLIER
+            "The numbers of a wave size must be constants.";
         "INSTR.STATUS" NEVER_REPORTED
             "The status of a resource access is only for CheckAccessFullyMapped to read.";
         "INSTR.OPCODERESERVED" NEVER_REPORTED

@@ -237,6 +237,16 @@ fn a_difference_in_psv0_is_named_with_both_values() {
 }
 
 #[test]
+fn psv0_may_hold_no_string_that_nothing_refers_to() {
+    let found = with_part(PIXEL, FourCc::PSV0, |bytes| {
+        let at = bytes.windows(5).position(|it| it == b"main\0").unwrap();
+        [&bytes[..at], b"m\0in", &bytes[at + 4..]].concat()
+    });
+    let expected = "CONTAINER.UNUSEDITEMINTABLE: nothing refers to the string \"in\"";
+    assert!(found.iter().any(|it| it == expected), "{found:?}");
+}
+
+#[test]
 fn psv0_may_name_a_system_value() {
     assert_eq!(
         with_psv(PIXEL, |it| it.outputs[0].name = b"SV_Target"),

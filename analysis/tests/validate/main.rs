@@ -6,6 +6,7 @@ mod files;
 mod own;
 mod policy;
 mod root_signature;
+mod rules;
 
 cases::tests! {
     attachments,
