@@ -1,6 +1,7 @@
 //! The validator's rules, each on a valid module with one thing changed.
 
 mod cases;
+mod code;
 mod container;
 mod files;
 mod own;

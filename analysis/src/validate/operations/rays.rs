@@ -21,7 +21,8 @@ pub(super) fn check_query(call: &Call) {
             );
         }
         (Opcode::ALLOCATE_RAY_QUERY2, Some(ray), Some(query)) => {
-            if ray & RAY_FORCES_TWO_STATES != 0 && query & QUERY_ALLOWS_MICROMAPS == 0 {
+            let is_forced = ray & RAY_FORCES_TWO_STATES != 0;
+            if is_forced && query & QUERY_ALLOWS_MICROMAPS == 0 {
                 fail!(
                     call,
                     DECL_ALLOW_OPACITY_MICROMAPS_EXPECTED_GIVEN_FORCE_OMM2_STATE,
