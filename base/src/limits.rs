@@ -81,6 +81,8 @@ limits! {
     OUTPUT_SIZE = 1 << 28;
     /// Bytes of one name in a comment of `--annotate`. The rest is cut off.
     ANNOTATION_NAME = 512;
+    /// Rows of one signature that are linked to another stage. The rest, in an invalid shader, are not.
+    LINKED_ROWS = 1024;
     /// Findings that a report lists for one rule. The rest are counted.
     FINDINGS_PER_RULE = 100;
     /// Bytes of one finding's message, name or instruction. The rest is cut off.

@@ -1,6 +1,6 @@
 //! Whether one stage outputs what the next one takes.
 
-use dxil_base::text::printable;
+use dxil_base::{limits::LINKED_ROWS, text::printable};
 use dxil_container::signature::{Element, MinPrecision, RegisterType, SystemValue};
 use dxil_container::{FourCc, ShaderKind};
 use dxil_shader::{derive, semantics::SignatureKind};
@@ -57,7 +57,10 @@ pub(super) fn check(producer: &Stage, consumer: &Stage) {
 /// A signature as the runtime sees it, a row for each register. It comes from the module, so
 /// that bare bitcode has one too.
 pub(super) fn rows<'a>(stage: &Stage<'a>, which: SignatureKind) -> Vec<Element<'a>> {
-    derive::signature(stage.program, which).map_or_else(|_| Vec::new(), |it| it.elements)
+    let signature = derive::signature(stage.program, which);
+    let mut rows = signature.map(|it| it.elements).unwrap_or_default();
+    rows.truncate(LINKED_ROWS.max);
+    rows
 }
 
 fn report(faults: Vec<Fault>, consumer: &Stage, tag: FourCc) {

@@ -12,7 +12,7 @@ use dxil_container::{FourCc, ShaderKind};
 use dxil_shader::metadata::EntryProperties;
 use dxil_shader::{ModulePart, Program, Shader};
 
-use super::{Findings, Options, Report, validate};
+use super::{Findings, Options, Place, Report, Rule, validate};
 
 /// Validates each file, and then checks the files against each other as the stages of one
 /// pipeline, in any order, with or without a root signature.
@@ -122,6 +122,15 @@ impl<'a> Pipeline<'a> {
     }
 
     fn check(&self) {
+        if let ([], [root, ..]) = (&self.stages[..], &self.roots[..]) {
+            let File { name, findings } = root.file;
+            report!(
+                findings,
+                Rule::PIPELINE_INCOMPLETE,
+                Place::File,
+                "there is no shader to check {name} against"
+            );
+        }
         let stages = order::arrange(&self.stages);
         for (producer, consumer) in order::neighbours(&stages) {
             linkage::check(producer, consumer);
