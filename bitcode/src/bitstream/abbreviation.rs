@@ -48,14 +48,17 @@ pub enum Tail {
     Blob,
 }
 
+pub(super) type Fields = SmallVec<[Field; 6]>;
+
 /// A compact encoding of records. Its first field holds the record's code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Abbreviation {
-    pub(super) fields: SmallVec<[Field; 6]>,
+    pub(super) fields: Fields,
     pub(super) tail: Option<Tail>,
 }
 
 impl Field {
+    #[inline]
     fn check(self) -> Result<()> {
         match self {
             Self::Fixed(65..) | Self::Vbr(1 | 33..) => bail!("an abbreviation cannot use {self}"),
@@ -77,6 +80,11 @@ impl Field {
 impl Abbreviation {
     /// An abbreviation, if the format allows it.
     pub fn new(fields: &[Field], tail: Option<Tail>) -> Result<Self> {
+        Self::of(Fields::from_slice(fields), tail)
+    }
+
+    #[inline]
+    pub(super) fn of(fields: Fields, tail: Option<Tail>) -> Result<Self> {
         if fields.is_empty() {
             bail!("an abbreviation has no field for the record's code");
         }
@@ -84,10 +92,7 @@ impl Abbreviation {
         if let Some(Tail::Array(element)) = tail {
             element.check()?;
         }
-        Ok(Self {
-            fields: fields.into(),
-            tail,
-        })
+        Ok(Self { fields, tail })
     }
 
     /// The fields: the code, then the first operands.
@@ -177,7 +182,7 @@ impl Scopes {
                 first_local: 0,
             },
             outer: Vec::with_capacity(4),
-            local: Vec::with_capacity(12),
+            local: Vec::with_capacity(8),
             shared: Vec::new(),
             shared_by_block: FxHashMap::default(),
             target: None,
@@ -216,6 +221,7 @@ impl Scopes {
         Ok(std::mem::replace(&mut self.current, outer))
     }
 
+    #[inline]
     pub(super) fn define(&mut self, abbreviation: Abbreviation) -> Result<()> {
         match (self.current.id, self.target) {
             (block::BLOCKINFO, Some(list)) => self.shared[list].push(abbreviation),
@@ -231,7 +237,7 @@ impl Scopes {
         if self.current.id == block::BLOCKINFO && code == block_info::SETBID {
             self.target = operands.first().map(|&id| {
                 *self.shared_by_block.entry(id as u32).or_insert_with(|| {
-                    self.shared.push(Vec::new());
+                    self.shared.push(Vec::with_capacity(8));
                     self.shared.len() - 1
                 })
             });

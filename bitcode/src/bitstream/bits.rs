@@ -1,5 +1,7 @@
 //! Fixed-width and variable-width numbers in a stream of bits.
 
+use super::operands::GROUP;
+
 /// A way of writing something that is not the shortest or the usual one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Quirk {
@@ -49,9 +51,9 @@ impl<'a> BitReader<'a> {
     #[inline(always)]
     fn window(&self, position: usize) -> u64 {
         let at = position / 8;
-        let word = match self.bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
-            Some(word) => u64::from_le_bytes(*word),
-            None => self.last_bytes(at),
+        let word = match self.bytes.get(at..at + 8) {
+            Some(&[a, b, c, d, e, f, g, h]) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            _ => self.last_bytes(at),
         };
         word >> (position % 8)
     }
@@ -81,31 +83,23 @@ impl<'a> BitReader<'a> {
     /// `width` is from 2 to 32.
     #[inline(always)]
     pub(super) fn vbr(&mut self, width: u32) -> u64 {
-        let mut position = self.position;
-        let value = self.vbr_at(&mut position, width);
-        self.position = position;
-        value
-    }
-
-    /// The position is the caller's, so that it stays in a register across an array.
-    #[inline(always)]
-    fn vbr_at(&mut self, position: &mut usize, width: u32) -> u64 {
-        let word = self.window(*position);
+        let word = self.window(self.position);
         let (more, payload) = (1 << (width - 1), mask(width - 1));
         if word & more == 0 {
-            *position += width as usize;
+            self.position += width as usize;
             return word & payload;
         }
         let second = word >> width & mask(width);
         if 2 * width <= Self::WINDOW && second.wrapping_sub(1) < payload {
-            *position += 2 * width as usize;
+            self.position += 2 * width as usize;
             return word & payload | second << (width - 1);
         }
-        let (value, end) = self.long_vbr(*position, width);
-        *position = end;
+        let value;
+        (value, self.position) = self.long_vbr(self.position, width);
         value
     }
 
+    /// The number at `start`, and where it ends.
     #[inline(never)]
     fn long_vbr(&mut self, start: usize, width: u32) -> (u64, usize) {
         let (mut position, mut value, mut shift) = (start, 0u64, 0u32);
@@ -131,28 +125,48 @@ impl<'a> BitReader<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn vbr_array(&mut self, width: u32, count: usize, into: &mut Vec<u64>) {
+    /// Nearly every array has six-bit chunks, as every unabbreviated record has.
+    #[inline(never)]
+    pub(super) fn vbr6_array(&mut self, into: &mut [u64]) {
         let mut position = self.position;
-        into.extend((0..count).map(|_| self.vbr_at(&mut position, width)));
+        // One load serves several operands of one or two chunks.
+        let (mut word, mut reload_at) = (0, 0);
+        for slot in into {
+            if position >= reload_at {
+                word = self.window(position);
+                reload_at = position + (Self::WINDOW - 12) as usize;
+            }
+            if word & 32 == 0 {
+                (*slot, word, position) = (word & 31, word >> 6, position + 6);
+            } else if let second @ 1..32 = word >> 6 & 63 {
+                (*slot, word, position) = (word & 31 | second << 5, word >> 12, position + 12);
+            } else {
+                (*slot, position) = self.long_vbr(position, 6);
+                reload_at = 0;
+            }
+        }
         self.position = position;
     }
 
+    /// Reads `count` numbers of at most eight bits. `into` has [`GROUP`] slots to spare.
     #[inline(always)]
-    pub(super) fn fixed_array(
+    pub(super) fn narrow_array(
         &mut self,
         width: u32,
         count: usize,
-        into: &mut Vec<u64>,
+        into: &mut [u64],
         decode: impl Fn(u64) -> u64,
     ) {
-        if width > Self::WINDOW {
-            return into.extend((0..count).map(|_| decode(self.wide(width))));
-        }
         let (start, step) = (self.position, width as usize);
-        into.extend(
-            (0..count).map(|index| decode(self.window(start + index * step) & mask(width))),
-        );
+        let group = GROUP.min(Self::WINDOW as usize / step.max(1));
+        let groups = into.chunks_exact_mut(group).take(count.div_ceil(group));
+        for (index, slots) in groups.enumerate() {
+            let mut word = self.window(start + index * group * step);
+            for slot in slots {
+                *slot = decode(word & mask(width));
+                word >>= width;
+            }
+        }
         self.position += count * step;
     }
 

@@ -1,11 +1,10 @@
 //! From bytes to blocks and records, one at a time.
 
-use super::abbreviation::{CHAR6, Scopes};
+use super::abbreviation::{CHAR6, Fields, Scopes};
 use super::bits::BitReader;
 use super::*;
-use crate::codes::describe_block;
+use crate::codes::{block, describe_block};
 use dxil_base::{Error, bail, error, limits};
-use smallvec::SmallVec;
 
 /// What the decoder met.
 #[derive(Clone, Copy)]
@@ -127,87 +126,75 @@ impl<'a> Decoder<'a> {
         error.at_bit(self.start as u64)
     }
 
-    #[inline]
-    pub(crate) fn next(&mut self, operands: &mut Vec<u64>) -> Result<Event> {
+    #[inline(always)]
+    pub(crate) fn next(&mut self, operands: &mut Operands) -> Result<Event> {
         self.start = self.bits.position;
-        let event = self.decode(operands);
-        if self.bits.position > self.bits.bytes.len() * 8 || self.bits.overflowed {
-            return Err(self.unreadable());
+        let abbreviation = self.bits.fixed(self.scopes.current.width) as u32;
+        let event = match abbreviation {
+            UNABBREVIATED.. => self.record(abbreviation, operands),
+            _ => self.structure(abbreviation),
+        };
+        let is_whole = self.bits.position <= self.bits.bytes.len() * 8 && !self.bits.overflowed;
+        match event {
+            Ok(event) if is_whole => Ok(event),
+            _ => Err(self.fault(event.err().filter(|_| is_whole))),
         }
-        event.map_err(|error| self.locate(error))
     }
 
+    /// Locates an error. Where the bits themselves gave out, that is the cause.
     #[cold]
-    fn unreadable(&self) -> Error {
-        self.locate(if self.bits.overflowed {
-            error!("a number has more than 64 bits")
-        } else {
-            error!("the bitcode ends too soon")
+    fn fault(&self, error: Option<Error>) -> Error {
+        self.locate(match error {
+            Some(error) => error,
+            None if self.bits.overflowed => error!("a number has more than 64 bits"),
+            None => error!("the bitcode ends too soon"),
         })
     }
 
-    #[inline]
-    fn decode(&mut self, operands: &mut Vec<u64>) -> Result<Event> {
-        operands.clear();
-        let abbreviation = self.bits.fixed(self.scopes.current.width) as u32;
-        let code = match abbreviation {
-            UNABBREVIATED => {
-                let code = self.bits.vbr(6);
-                let count = count(&mut self.bits, 6, self.budget)?;
-                self.bits.vbr_array(6, count, operands);
-                code
-            }
-            END_BLOCK => return self.end_block(),
-            ENTER_BLOCK => return self.block_header(),
-            DEFINE_ABBREVIATION => return self.definition(),
-            _ => self.abbreviated(abbreviation, operands)?,
+    #[inline(always)]
+    fn record(&mut self, abbreviation: u32, operands: &mut Operands) -> Result<Event> {
+        let code = if abbreviation == UNABBREVIATED {
+            let code = self.bits.vbr(6);
+            let count = count(&mut self.bits, 6, self.budget)?;
+            self.bits.vbr6_array(&mut operands.room(0, count)[..count]);
+            code
+        } else {
+            self.abbreviated(abbreviation, operands)?
         };
         self.spend(operands.len())?;
         let code = narrow(code, "a record's code")?;
-        self.scopes.observe(code, operands);
+        if self.scopes.current.id == block::BLOCKINFO {
+            self.scopes.observe(code, operands);
+        }
         Ok(Event::Record { abbreviation, code })
     }
 
-    #[inline]
-    fn abbreviated(&mut self, id: u32, operands: &mut Vec<u64>) -> Result<u64> {
+    #[inline(always)]
+    fn abbreviated(&mut self, id: u32, operands: &mut Operands) -> Result<u64> {
         let Some(abbreviation) = self.scopes.get(id) else {
-            bail!("a record uses abbreviation {id}, which is not defined");
+            return Err(undefined(id));
         };
-        let bits = &mut self.bits;
-        let code = scalar(bits, abbreviation.fields[0]);
-        operands.extend(
-            abbreviation.fields[1..]
-                .iter()
-                .map(|&field| scalar(bits, field)),
-        );
-        match abbreviation.tail {
-            None => {}
-            Some(Tail::Array(Field::Fixed(width))) => {
-                let count = count(bits, width.into(), self.budget)?;
-                bits.fixed_array(width.into(), count, operands, |value| value);
-            }
-            Some(Tail::Array(Field::Char6)) => {
-                let count = count(bits, 6, self.budget)?;
-                bits.fixed_array(6, count, operands, |index| {
-                    CHAR6[index as usize % 64].into()
-                });
-            }
-            Some(Tail::Array(Field::Vbr(width @ 1..))) => {
-                let count = count(bits, width.into(), self.budget)?;
-                bits.vbr_array(width.into(), count, operands);
-            }
-            Some(Tail::Array(constant)) => {
-                let count = count(bits, 0, self.budget)?;
-                operands.resize(operands.len() + count, scalar(bits, constant));
-            }
-            Some(Tail::Blob) => {
-                let count = count(bits, 8, self.budget)?;
-                bits.align();
-                bits.fixed_array(8, count, operands, |byte| byte);
-                bits.align();
-            }
+        let (bits, fields) = (&mut self.bits, &abbreviation.fields[..]);
+        let code = match fields[0] {
+            Field::Literal(code) => code,
+            field => any_scalar(bits, field),
+        };
+        for (&field, slot) in fields[1..].iter().zip(operands.room(0, fields.len() - 1)) {
+            *slot = scalar(bits, field);
+        }
+        if let Some(tail) = abbreviation.tail {
+            self::tail(bits, tail, self.budget, operands)?;
         }
         Ok(code)
+    }
+
+    #[inline(never)]
+    fn structure(&mut self, id: u32) -> Result<Event> {
+        match id {
+            END_BLOCK => self.end_block(),
+            ENTER_BLOCK => self.block_header(),
+            _ => self.definition(),
+        }
     }
 
     fn end_block(&mut self) -> Result<Event> {
@@ -243,7 +230,7 @@ impl<'a> Decoder<'a> {
         if count > self.bits.remaining() as u64 / 4 {
             bail!("an abbreviation of {count} fields runs past the end of the bitcode");
         }
-        let (mut fields, mut tail) = (SmallVec::<[Field; 8]>::new(), None);
+        let (mut fields, mut tail) = (Fields::new(), None);
         for left in (0..count).rev() {
             match (self.field()?, left) {
                 (Ok(field), _) => fields.push(field),
@@ -258,11 +245,12 @@ impl<'a> Decoder<'a> {
                 _ => bail!("an array or blob is not the last thing in its abbreviation"),
             }
         }
-        self.scopes.define(Abbreviation::new(&fields, tail)?)?;
+        self.scopes.define(Abbreviation::of(fields, tail)?)?;
         Ok(Event::Define)
     }
 
     /// A field, or else the kind of tail that starts here.
+    #[inline(always)]
     fn field(&mut self) -> Result<Result<Field, Tail>> {
         if self.bits.fixed(1) == 1 {
             return Ok(Ok(Field::Literal(self.bits.vbr(8))));
@@ -280,22 +268,84 @@ impl<'a> Decoder<'a> {
     }
 }
 
+#[cold]
+fn undefined(id: u32) -> Error {
+    error!("a record uses abbreviation {id}, which is not defined")
+}
+
 #[inline(always)]
 fn narrow(value: u64, what: &str) -> Result<u32> {
-    u32::try_from(value).map_err(|_| error!("{what} is {value}, which is more than 32 bits"))
+    u32::try_from(value).map_err(|_| too_wide(value, what))
+}
+
+#[cold]
+fn too_wide(value: u64, what: &str) -> Error {
+    error!("{what} is {value}, which is more than 32 bits")
 }
 
 /// A count of operands of at least `width` bits each, checked before anything is allocated.
 #[inline(always)]
 fn count(bits: &mut BitReader<'_>, width: u64, budget: usize) -> Result<usize> {
     let count = bits.vbr(6);
-    if count.saturating_mul(width) > bits.remaining() as u64 {
+    // A count of one chunk is harmless: past the end, the record's last check refuses it.
+    if count >= 32 {
+        check_count(
+            count,
+            count.saturating_mul(width) <= bits.remaining() as u64,
+            budget,
+        )?;
+    }
+    Ok(count as usize)
+}
+
+#[inline(never)]
+fn check_count(count: u64, fits: bool, budget: usize) -> Result<()> {
+    if !fits {
         bail!("a record of {count} operands runs past the end of the bitcode");
     }
     if count > budget as u64 {
         return Err(limits::OPERANDS_PER_BIT.exceeded());
     }
-    Ok(count as usize)
+    Ok(())
+}
+
+/// Appends the array or blob. Each width that text comes in has a loop of its own.
+#[inline(never)]
+fn tail(
+    bits: &mut BitReader<'_>,
+    tail: Tail,
+    budget: usize,
+    operands: &mut Operands,
+) -> Result<()> {
+    let width = match tail {
+        Tail::Array(Field::Literal(_)) => 0,
+        Tail::Array(Field::Fixed(width) | Field::Vbr(width)) => width.into(),
+        Tail::Array(Field::Char6) => 6,
+        Tail::Blob => 8,
+    };
+    let count = count(bits, width.into(), budget)?;
+    let (into, plain) = (operands.room(operands.len(), count), |value| value);
+    match tail {
+        Tail::Array(Field::Fixed(8)) => bits.narrow_array(8, count, into, plain),
+        Tail::Array(Field::Fixed(7)) => bits.narrow_array(7, count, into, plain),
+        Tail::Array(Field::Fixed(..7)) => bits.narrow_array(width, count, into, plain),
+        Tail::Array(Field::Char6) => {
+            bits.narrow_array(6, count, into, |index| CHAR6[index as usize].into());
+        }
+        Tail::Array(Field::Vbr(6)) => bits.vbr6_array(&mut into[..count]),
+        Tail::Array(field) => into[..count].fill_with(|| any_scalar(bits, field)),
+        Tail::Blob => {
+            bits.align();
+            bits.narrow_array(8, count, into, plain);
+            bits.align();
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn any_scalar(bits: &mut BitReader<'_>, field: Field) -> u64 {
+    scalar(bits, field)
 }
 
 #[inline(always)]

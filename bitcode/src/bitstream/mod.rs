@@ -5,12 +5,14 @@ mod bits;
 mod decoder;
 mod encoder;
 mod inspect;
+mod operands;
 
 pub use abbreviation::{Abbreviation, Field, Tail};
 pub(crate) use bits::Quirk;
 pub(crate) use decoder::{BlockHeader, Decoder, Event};
 pub(crate) use encoder::Encoder;
 pub use inspect::{dump, first_difference};
+pub(crate) use operands::Operands;
 
 use dxil_base::Result;
 

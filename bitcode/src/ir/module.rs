@@ -2,7 +2,7 @@
 
 use super::arena::{Pools, index_by};
 use super::*;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
 
 /// An LLVM 3.7 module. See [the module above](super) for what it guarantees.
 #[derive(Clone, Debug)]
@@ -43,7 +43,8 @@ pub struct Module {
     /// The bytes of the file that LLVM would not read: unknown blocks, and any after the module.
     pub unread: Vec<std::ops::Range<usize>>,
     pub(crate) types: Vec<Type>,
-    pub(crate) type_ids: FxHashMap<Type, TypeId>,
+    /// The first of each type that has no name.
+    pub(crate) type_ids: HashTable<TypeId>,
     pub(crate) pools: Pools,
 }
 
@@ -92,7 +93,7 @@ impl Module {
             use_lists: Vec::new(),
             unread: Vec::new(),
             types: Vec::new(),
-            type_ids: FxHashMap::default(),
+            type_ids: HashTable::new(),
             pools: Pools::default(),
         }
     }

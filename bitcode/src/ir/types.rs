@@ -1,6 +1,8 @@
 //! Types.
 
 use super::{Module, Text, TypeId};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// A type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -191,20 +193,26 @@ impl Module {
 
     /// The id of an integer, pointer or other structural type, if the module has that type.
     pub fn find_type(&self, ty: &Type) -> Option<TypeId> {
-        self.type_ids.get(ty).copied()
+        let hash = FxBuildHasher.hash_one(ty);
+        self.type_ids.find(hash, |&id| self[id] == *ty).copied()
     }
 
     /// The id of a type, which is added if it is new. A named struct is always new.
     pub fn add_type(&mut self, ty: Type) -> TypeId {
-        if let Some(id) = self.find_type(&ty) {
-            return id;
-        }
-        let id = TypeId::new(self.types.len());
+        self.find_type(&ty).unwrap_or_else(|| self.list_type(ty))
+    }
+
+    /// Appends a type, new or not, and gives the id of the first that equals it.
+    pub(crate) fn list_type(&mut self, ty: Type) -> TypeId {
+        let (types, mut first) = (&self.types, TypeId::new(self.types.len()));
         if ty.name().is_none() {
-            self.type_ids.insert(ty.clone(), id);
+            let is_equal = |id: &TypeId| types[id.index()] == ty;
+            let rehash = |id: &TypeId| FxBuildHasher.hash_one(&types[id.index()]);
+            let entry = (self.type_ids).entry(FxBuildHasher.hash_one(&ty), is_equal, rehash);
+            first = *entry.or_insert(first).get();
         }
         self.types.push(ty);
-        id
+        first
     }
 
     /// The name of a named struct; empty for any other type.

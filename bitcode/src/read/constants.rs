@@ -132,7 +132,7 @@ impl Reader<'_> {
             return Err(unsuited(ty));
         };
         let elements = match self.module[element] {
-            Type::Integer { bits: 8 } => self.record.characters(count)?,
+            Type::Integer { bits: 8 } => self.record.several_masked(count, 0xFF)?,
             Type::Integer { bits: 16 | 32 | 64 } | Type::Float | Type::Double
                 if code == code::DATA =>
             {

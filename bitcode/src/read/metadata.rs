@@ -20,11 +20,21 @@ pub(super) struct Numbering {
     scattered_kinds: FxHashMap<u32, usize>,
 }
 
+impl Numbering {
+    #[inline]
+    fn arena_index(&self, id: u32) -> usize {
+        let is_local = id as usize >= self.in_module;
+        (id as usize).saturating_add(if is_local { self.skipped } else { 0 })
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn metadata(&mut self, header: BlockHeader) -> Result<()> {
         let expected = (header.words as usize).min(self.size / 4);
         self.module.metadata.reserve(expected / 2);
         self.module.pools.nodes.reserve(expected);
+        self.module.metadata_kinds.reserve(18);
+        self.module.named_metadata.reserve(16);
         let mut name = None;
         self.leaf(header, |reader| reader.metadata_record(&mut name))?;
         match name {
@@ -43,12 +53,7 @@ impl Reader<'_> {
             code::VALUE => self.wrapped_value()?,
             code::STRING => Metadata::String(self.rest_as_text()?),
             code::NODE | code::DISTINCT_NODE => {
-                let start = self.module.pools.nodes.len();
-                while self.record.left() > 0 {
-                    let operand = self.optional_metadata()?;
-                    self.module.pools.nodes.push(operand);
-                }
-                let operands = List::new(start, self.module.pools.nodes.len());
+                let operands = self.node_operands()?;
                 Metadata::Node {
                     distinct: code == code::DISTINCT_NODE,
                     operands,
@@ -72,6 +77,21 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// As [`Self::optional_metadata`] for each operand.
+    #[inline]
+    fn node_operands(&mut self) -> Result<List<Option<MetadataId>>> {
+        let numbers = (self.record).several_masked(self.record.left(), u32::MAX.into())?;
+        let (numbering, mut highest) = (&self.metadata, 0);
+        let operands = self.module.add_list(numbers.iter().map(|&number| {
+            highest = highest.max(number as u32);
+            let id = (number as u32).checked_sub(1)?;
+            Some(MetadataId::new(numbering.arena_index(id)))
+        }));
+        highest.checked_sub(1).map(|id| self.metadata_id(id));
+        Ok(operands)
+    }
+
+    #[inline]
     fn wrapped_value(&mut self) -> Result<Metadata> {
         let (ty, id) = (self.ty()?, self.record.word()?);
         self.record.finish()?;
@@ -153,16 +173,10 @@ impl Reader<'_> {
         })
     }
 
-    #[inline]
-    fn arena_index(&self, id: u32) -> usize {
-        let is_local = id as usize >= self.metadata.in_module;
-        (id as usize).saturating_add(if is_local { self.metadata.skipped } else { 0 })
-    }
-
     /// Metadata that may come later. [`Self::check_metadata`] sees that it does.
     #[inline]
     fn metadata_id(&mut self, id: u32) -> MetadataId {
-        let index = self.arena_index(id);
+        let index = self.metadata.arena_index(id);
         if index >= self.metadata.needed.0 {
             self.metadata.needed = (index.saturating_add(1), self.decoder.start);
         }
@@ -180,7 +194,7 @@ impl Reader<'_> {
 
     /// Metadata whose record has been read.
     pub(super) fn known_metadata(&self, id: u32) -> Result<MetadataId> {
-        match self.arena_index(id) {
+        match self.metadata.arena_index(id) {
             index if index < self.module.metadata.len() => Ok(MetadataId::new(index)),
             _ => bail!("it names metadata {id}, which is not defined"),
         }

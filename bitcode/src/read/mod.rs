@@ -95,7 +95,6 @@ impl<'a> Reader<'a> {
             in_function: false,
         };
         // Room for a typical shader, to save the first few doublings.
-        reader.record.operands.reserve(128);
         reader.module.pools.text.reserve(2048);
         reader.module.globals.reserve(16);
         Ok(reader)
@@ -295,10 +294,17 @@ impl<'a> Reader<'a> {
     /// Takes `count` operands as text.
     #[inline]
     fn text(&mut self, count: usize) -> Result<Text> {
-        let characters = self.record.characters(count)?;
-        Ok(self
-            .module
-            .add_list(characters.iter().map(|&character| character as u8)))
+        let mut all = 0;
+        let characters = self.record.several(count)?.iter();
+        let text = self.module.add_list(characters.map(|&character| {
+            all |= character;
+            character as u8
+        }));
+        // A writer with a signed `char` sign-extends.
+        if all > 0xFF {
+            self.record.mask_taken(count, 0xFF)?;
+        }
+        Ok(text)
     }
 
     #[inline]

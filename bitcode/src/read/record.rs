@@ -1,5 +1,6 @@
 //! One record's operands, taken in order.
 
+use crate::bitstream::Operands;
 use crate::ir::{Alignment, Value};
 use dxil_base::{Error, Result, bail, error};
 
@@ -7,7 +8,7 @@ use dxil_base::{Error, Result, bail, error};
 #[derive(Default)]
 pub(super) struct Record {
     pub(super) code: u32,
-    pub(super) operands: Vec<u64>,
+    pub(super) operands: Operands,
     pub(super) taken: usize,
     /// The operands that were put right, as they were.
     pub(super) respelled: Vec<(usize, u64)>,
@@ -127,19 +128,20 @@ impl Record {
         Ok(&self.operands[self.taken - count..self.taken])
     }
 
-    /// Takes `count` characters, which a writer with a signed `char` sign-extends.
+    /// Takes `count` operands as [`Self::masked`] does.
     #[inline]
-    pub(super) fn characters(&mut self, count: usize) -> Result<&[u64]> {
-        if self
-            .several(count)?
-            .iter()
-            .fold(0, |all, character| all | character)
-            > 0xFF
-        {
-            self.taken -= count;
-            (0..count).try_for_each(|_| self.byte().map(drop))?;
+    pub(super) fn several_masked(&mut self, count: usize, mask: u64) -> Result<&[u64]> {
+        if self.several(count)?.iter().fold(0, |all, it| all | it) > mask {
+            self.mask_taken(count, mask)?;
         }
         Ok(&self.operands[self.taken - count..self.taken])
+    }
+
+    /// Takes the last `count` operands again, masked.
+    #[cold]
+    pub(super) fn mask_taken(&mut self, count: usize, mask: u64) -> Result<()> {
+        self.taken -= count;
+        (0..count).try_for_each(|_| self.masked(mask).map(drop))
     }
 
     /// Refuses further operands, where LLVM does.

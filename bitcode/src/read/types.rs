@@ -5,7 +5,6 @@ use crate::bitstream::BlockHeader;
 use crate::codes::{PLAIN_TYPES, block, types as code};
 use crate::ir::{Module, Text, Type, TypeId};
 use dxil_base::{Error, Result, bail, error, limits};
-use std::collections::hash_map::Entry;
 
 #[derive(Default)]
 struct Table {
@@ -18,9 +17,11 @@ struct Table {
 impl Reader<'_> {
     pub(super) fn types(&mut self, header: BlockHeader) -> Result<()> {
         let mut table = Table::default();
-        self.module.types.reserve(32);
-        self.module.type_ids.reserve(28);
-        self.type_ids.reserve(32);
+        // A type takes a few words, names included.
+        let expected = (header.words as usize / 2).clamp(24, 1024);
+        self.module.types.reserve(expected);
+        self.module.type_ids = hashbrown::HashTable::with_capacity(expected);
+        self.type_ids.reserve(expected);
         self.leaf(header, |reader| reader.type_record(&mut table))?;
         let (declared, found) = (table.declared.unwrap_or(0), self.type_ids.len());
         if declared != found as u64 {
@@ -39,7 +40,10 @@ impl Reader<'_> {
                 early.index()
             );
         }
-        check_nesting(&self.module)?;
+        // With no cycle, no type is deeper than the table is long.
+        if found > limits::TYPE_NESTING.max || !table.early.is_empty() {
+            check_nesting(&self.module)?;
+        }
         self.module.add_common_types();
         Ok(())
     }
@@ -76,15 +80,7 @@ impl Reader<'_> {
             }
             _ => self.structural_type(table)?,
         };
-        let id = TypeId::new(self.module.types.len());
-        let first = match ty.name() {
-            Some(_) => id,
-            None => match self.module.type_ids.entry(ty.clone()) {
-                Entry::Occupied(equal) => *equal.get(),
-                Entry::Vacant(vacant) => *vacant.insert(id),
-            },
-        };
-        self.module.types.push(ty);
+        let first = self.module.list_type(ty);
         self.type_ids.push(first);
         Ok(())
     }
@@ -165,11 +161,12 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(always)]
     fn subtype(&mut self, table: &mut Table) -> Result<TypeId> {
         match self.record.operands.get(self.record.taken) {
             Some(&id)
-                if (self.type_ids.len() as u64..table.declared.unwrap_or(0).min(1 << 31))
-                    .contains(&id) =>
+                if id >= self.type_ids.len() as u64
+                    && id < table.declared.unwrap_or(0).min(1 << 31) =>
             {
                 table.early.push(TypeId::new(self.record.take()? as usize));
                 Ok(TypeId::new(id as usize))
@@ -179,14 +176,16 @@ impl Reader<'_> {
     }
 
     /// Takes a type's id.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
         let id = self.record.word()?;
         let ty = *self
             .type_ids
             .get(id as usize)
             .ok_or_else(|| self.no_such_type(id))?;
-        self.record.usually(ty.index() as u64);
+        if ty.index() != id as usize {
+            self.record.usually(ty.index() as u64);
+        }
         Ok(ty)
     }
 

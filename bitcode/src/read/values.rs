@@ -68,6 +68,7 @@ impl Reader<'_> {
     }
 
     /// Has the value of this id put at `site` when its scope ends.
+    #[inline(never)]
     pub(super) fn await_value(&mut self, site: Site, id: u32, ty: Option<TypeId>) {
         self.values.awaited.push(Awaited {
             site,
@@ -78,7 +79,7 @@ impl Reader<'_> {
     }
 
     /// Appends an instruction's operand to the pool.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_operand(&mut self, id: u32, ty: TypeId) -> Result<()> {
         let value = match self.values.known.get(id as usize) {
             Some(&(value, found)) if found == ty => value,

@@ -28,6 +28,17 @@ impl Printer<'_> {
         let mut started = vec![false; count];
         let (mut path, mut pending) = (Vec::new(), Vec::new());
         for root in (0..count).map(MetadataId::new) {
+            if started[root.index()] {
+                continue;
+            }
+            // Writers put nearly every node after its operands.
+            if self.uses_only_earlier(root) {
+                started[root.index()] = true;
+                if !is_marked_distinct(module[root]) {
+                    settle(&mut merged, root);
+                }
+                continue;
+            }
             pending.push(root);
             loop {
                 let own_start = path.last().map_or(0, |&(_, start)| start);
@@ -44,6 +55,18 @@ impl Printer<'_> {
             }
         }
         merged
+    }
+
+    #[inline]
+    fn uses_only_earlier(&self, id: MetadataId) -> bool {
+        let module = &*self.module;
+        match module[id] {
+            Metadata::Node { operands, .. } => module[operands].iter().all(|&it| it < Some(id)),
+            Metadata::Debug { fields, .. } => module[fields]
+                .iter()
+                .all(|&it| !matches!(it, DebugField::Reference(Some(it)) if it >= id)),
+            _ => true,
+        }
     }
 
     /// Whether a node is marked distinct or is its own operand, which LLVM takes for the same.
@@ -106,6 +129,14 @@ impl Printer<'_> {
             },
         }
     }
+}
+
+fn is_marked_distinct(metadata: Metadata) -> bool {
+    use Metadata::{Debug, Node};
+    matches!(
+        metadata,
+        Node { distinct: true, .. } | Debug { distinct: true, .. }
+    )
 }
 
 #[inline]

@@ -6,8 +6,33 @@ use std::borrow::Cow;
 
 pub(super) const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
+/// How a byte can be printed.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Plain,
+    Quoted,
+    Escaped,
+}
+
+#[inline]
+fn class(byte: u8) -> Class {
+    const CLASSES: [Class; 256] = {
+        let (mut classes, mut byte) = ([Class::Escaped; 256], b' ');
+        while byte <= b'~' {
+            classes[byte as usize] = match byte {
+                b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' | b'_' => Class::Plain,
+                b'"' | b'\\' => Class::Escaped,
+                _ => Class::Quoted,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    CLASSES[usize::from(byte)]
+}
+
 fn is_plain(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_')
+    class(byte) == Class::Plain
 }
 
 fn put_escape(out: &mut Vec<u8>, byte: u8) {
@@ -17,7 +42,7 @@ fn put_escape(out: &mut Vec<u8>, byte: u8) {
 
 /// Prints text in quotes, with `\XX` for each byte that cannot stand there.
 pub(super) fn put_quoted(out: &mut Vec<u8>, mut text: &[u8]) {
-    let needs_escape = |&byte: &u8| !matches!(byte, b' '..=b'~') || byte == b'"' || byte == b'\\';
+    let needs_escape = |&byte: &u8| class(byte) == Class::Escaped;
     out.push(b'"');
     while let Some(index) = text.iter().position(needs_escape) {
         out.put(&text[..index]);
@@ -42,6 +67,9 @@ pub(super) fn put_metadata_name(out: &mut Vec<u8>, name: &[u8]) {
     out.push(b'!');
     if name.is_empty() {
         out.put("<empty name> ");
+    }
+    if name.first().is_some_and(u8::is_ascii_alphabetic) && name.iter().copied().all(is_plain) {
+        return out.extend_from_slice(name);
     }
     for (index, &byte) in name.iter().enumerate() {
         if (is_plain(byte) || byte == b'$') && !(index == 0 && byte.is_ascii_digit()) {

@@ -109,20 +109,25 @@ impl Reader<'_> {
     }
 
     /// Takes an operand whose type is implied.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, ty: TypeId) -> Result<()> {
         let id = self.value_id()?;
         self.push_operand(id, ty)
     }
 
     /// Takes an operand, and its type too if it is defined later.
-    #[inline]
+    #[inline(always)]
     fn typed_operand(&mut self) -> Result<TypeId> {
         let id = self.value_id()?;
         if let Some(&(value, ty)) = self.values.known.get(id as usize) {
             self.module.pools.values.push(value);
             return Ok(ty);
         }
+        self.later_operand(id)
+    }
+
+    #[cold]
+    fn later_operand(&mut self, id: u32) -> Result<TypeId> {
         let ty = self.ty()?;
         self.push_operand(id, ty)?;
         Ok(ty)
