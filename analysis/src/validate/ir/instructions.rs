@@ -6,11 +6,12 @@ use dxil_bitcode::ir::{
 use dxil_container::ShaderKind;
 use dxil_shader::metadata::ShaderFlags;
 
-use super::{Site, attachments, memory, types::Types};
+use super::{Site, attachments, memory, types::Types, well_formed::Form};
 use crate::validate::context::fail;
 
 /// Checks the instructions of one function.
 pub(super) struct Code<'a> {
+    form: &'a Form,
     types: &'a Types<'a>,
     pointers: memory::Pointers,
     /// By instruction, whether anything but a lifetime marker uses it. Filled when first needed.
@@ -18,8 +19,9 @@ pub(super) struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(types: &'a Types<'a>) -> Self {
+    pub fn new(form: &'a Form, types: &'a Types<'a>) -> Self {
         Self {
+            form,
             types,
             pointers: memory::Pointers::default(),
             has_real_use: Vec::new(),
@@ -28,7 +30,7 @@ impl<'a> Code<'a> {
 
     #[inline]
     pub fn check(&mut self, site: &Site) {
-        if let Some(why) = why_refused(site) {
+        if let Some(why) = why_refused(site, self.form) {
             return fail!(site, INSTR_ALLOWED, "{why}");
         }
         if !site.instruction.attachments.is_empty() {
@@ -133,7 +135,7 @@ impl<'a> Code<'a> {
 }
 
 #[inline]
-fn why_refused(site: &Site) -> Option<&'static str> {
+fn why_refused(site: &Site, form: &Form) -> Option<&'static str> {
     let (cx, module) = (site.cx, site.module);
     let is_lenient =
         || cx.is_library || matches!(cx.stage, ShaderKind::MESH | ShaderKind::AMPLIFICATION);
@@ -147,7 +149,7 @@ fn why_refused(site: &Site) -> Option<&'static str> {
             && !is_lenient())
         .then_some("vector instructions need shader model 6.9"),
         Op::Unreachable if !is_lenient() => Some("unreachable is only for libraries"),
-        Op::Unreachable => (!follows_last_operation(site))
+        Op::Unreachable => (!follows_last_operation(site, form))
             .then_some("unreachable may only follow an operation that does not return"),
         Op::Cast(CastOp::PTR_TO_INT | CastOp::INT_TO_PTR) => {
             Some("pointers and integers cannot be converted to each other")
@@ -166,14 +168,14 @@ fn why_refused(site: &Site) -> Option<&'static str> {
     }
 }
 
-fn follows_last_operation(site: &Site) -> bool {
+fn follows_last_operation(site: &Site, form: &Form) -> bool {
     let module = site.module;
     let previous = site.body.instructions[..site.id.index()].last();
     let callee = previous.and_then(|it| Some(module.direct_call(it)?.0));
     let function = callee
         .filter(|&it| site.cx.is_operation(it))
         .and_then(|it| module[it].function());
-    function.is_some_and(|it| module.has_attribute(it.attributes, AttributeKind::NO_RETURN))
+    function.is_some_and(|it| form.function_has(it.attributes, AttributeKind::NO_RETURN))
 }
 
 fn may_be_undef(site: &Site, operand: Value) -> bool {

@@ -31,7 +31,7 @@ pub(super) fn check(cx: &Context) {
         let cfg = Cfg::new(cx.module, body);
         well_formed::check_flow(cx, function, body, &cfg);
         flow::check_loops(cx, function, body, &cfg, Some(function) == last);
-        let mut code = instructions::Code::new(&types);
+        let mut code = instructions::Code::new(&form, &types);
         for site in Site::all(cx, function, body) {
             form.check_instruction(&site);
             attachments.check(&site);

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use dxil_bitcode::ir::{CastOp, GlobalId, Module, Op, TailCall, TypeId, Value};
+use dxil_bitcode::ir::{
+    CastOp, GlobalId, Instruction, InstructionId, Module, Op, TailCall, TypeId, Value,
+};
 
 use super::{Form, Site, attributes};
 
@@ -46,18 +48,22 @@ fn is_tail_call(site: &Site, callee: GlobalId, convention: u16) -> bool {
             .subtypes()
             .map(|it| module[it].address_space().ok_or(it))
     };
-    let mut result = Value::Instruction(site.id);
-    let mut rest = site.body.iter().skip(site.id.index() + 1).peekable();
-    if let Some((id, _)) = rest
-        .next_if(|(_, it)| it.op == Op::Cast(CastOp::BITCAST) && module[it.operands] == [result])
-    {
-        result = Value::Instruction(id);
-    }
-    rest.next().is_some_and(|(_, it)| {
-        it.op == Op::Return && module[it.operands].iter().all(|&it| it == result)
-    }) && caller
-        .function()
-        .is_some_and(|it| it.calling_convention == u32::from(convention))
+    let uses_only = |it: &Instruction, index| {
+        let value = Value::Instruction(InstructionId::new(index));
+        module[it.operands].iter().all(|&operand| operand == value)
+    };
+    let index = site.id.index();
+    let is_returned = match &site.body.instructions[index + 1..] {
+        [cast, end, ..] if cast.op == Op::Cast(CastOp::BITCAST) => {
+            end.op == Op::Return && uses_only(cast, index) && uses_only(end, index + 1)
+        }
+        [end, ..] => end.op == Op::Return && uses_only(end, index),
+        [] => false,
+    };
+    is_returned
+        && caller
+            .function()
+            .is_some_and(|it| it.calling_convention == u32::from(convention))
         && types(caller.value_type).eq(types(module[callee].value_type))
 }
 
@@ -76,7 +82,8 @@ fn intrinsic_fault(site: &Site, callee: GlobalId, arguments: &[Value]) -> Option
     }
     let constant = |index: usize| module.integer(*arguments.get(index)?);
     let name = module.name(callee).strip_prefix(b"llvm.")?;
-    let (holds, fault) = match name.split(|&byte| byte == b'.').next()? {
+    let is_any = |stems: &[&str]| stems.iter().any(|it| name.starts_with(it.as_bytes()));
+    let (holds, fault) = match name {
         _ if site.cx.is_lifetime_marker(callee) => (
             matches!(module[module[callee].value_type].parameters(), &[size, pointer]
                 if module[size].integer_bits() == Some(64)
@@ -86,11 +93,11 @@ fn intrinsic_fault(site: &Site, callee: GlobalId, arguments: &[Value]) -> Option
                 && constant(0).is_some(),
             "a lifetime marker takes a constant i64 and an i8*, and returns void",
         ),
-        b"memcpy" | b"memmove" | b"memset" => (
+        _ if is_any(&["memcpy.", "memmove.", "memset."]) => (
             constant(3).is_some_and(|it| it.count_ones() <= 1) && constant(4).is_some(),
             "the last two arguments must be constants, and the alignment a power of two",
         ),
-        b"ctlz" | b"cttz" => (
+        _ if is_any(&["ctlz.", "cttz."]) => (
             constant(1).is_some(),
             "the second argument must be a constant",
         ),

@@ -15,27 +15,23 @@ const DLL_IMPORT: u32 = 1;
 pub(super) fn check(cx: &Context, form: &Form) {
     let module = cx.module;
     // Functions can share their type and their attributes, and either can be long.
-    let mut signatures = FxHashMap::default();
+    let (mut takes_metadata, mut headers) = (FxHashMap::default(), FxHashMap::default());
     for (id, global) in module.iter_globals() {
         let name = || printable(module.name(id));
         let fault = match &global.kind {
             GlobalKind::Variable(variable) => variable_fault(module, global, variable),
             GlobalKind::Function(function) => {
                 // LLVM gives its own functions their attributes, whatever the file says.
-                let is_intrinsic = module.name(id).starts_with(b"llvm.");
-                let (ty, list) = (
-                    global.value_type,
-                    function.attributes.filter(|_| !is_intrinsic),
-                );
-                let has_metadata = || module[ty].parameters().contains(&module.common.metadata);
-                let fault = signatures
-                    .entry((ty, list, is_intrinsic))
-                    .or_insert_with(|| match has_metadata() && !is_intrinsic {
-                        true => Some("only LLVM's own functions may take metadata".into()),
-                        false => attributes::header_fault(module, form, list, ty),
-                    });
-                if let Some(fault) = fault {
-                    malformed!(cx, id, "{}: {fault}", name());
+                if !module.name(id).starts_with(b"llvm.") {
+                    let (ty, list) = (global.value_type, function.attributes);
+                    let check_type = || module[ty].parameters().contains(&module.common.metadata);
+                    if *takes_metadata.entry(ty).or_insert_with(check_type) {
+                        malformed!(cx, id, "{} takes metadata, and is not LLVM's own", name());
+                    }
+                    let check_list = || attributes::header_fault(module, form, list, ty);
+                    if let Some(fault) = headers.entry((ty, list)).or_insert_with(check_list) {
+                        malformed!(cx, id, "{}: {fault}", name());
+                    }
                 }
                 function_fault(module, id, function, form)
             }
@@ -135,7 +131,7 @@ fn function_fault(
     form: &Form,
 ) -> Option<&'static str> {
     let (global, has) = (&module[id], |kind| {
-        form.attributes.function_has(function.attributes, kind)
+        form.function_has(function.attributes, kind)
     });
     let is_variadic = matches!(
         module[global.value_type],

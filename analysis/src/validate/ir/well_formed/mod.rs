@@ -17,7 +17,7 @@ mod loading;
 mod metadata;
 mod operands;
 
-use dxil_bitcode::ir::Op;
+use dxil_bitcode::ir::{AttributeKind, AttributesId, Op};
 
 pub(super) use self::dominance::check_flow;
 pub(super) use self::metadata::Ranges;
@@ -46,6 +46,11 @@ pub(super) fn check_module(cx: &Context) -> Form {
 }
 
 impl Form {
+    /// As `Module::has_attribute`, in constant time.
+    pub fn function_has(&self, list: Option<AttributesId>, kind: AttributeKind) -> bool {
+        self.attributes.function_has(list, kind)
+    }
+
     #[inline]
     pub fn check_instruction(&self, site: &Site) {
         let fault = match site.instruction.op {
