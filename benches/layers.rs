@@ -3,10 +3,10 @@
 mod support;
 
 use divan::{Bencher, black_box, counter::ItemsCount};
-use dxil_analysis::validate::{Options, validate as validate_bytes};
+use dxil_analysis::validate::{Options, validate};
 use dxil_bitcode::{Module, bitstream::Bitstream, text::Printer};
 use dxil_container::Container;
-use dxil_shader::{Shader, listing, metadata::Records};
+use dxil_shader::{Shader, listing, metadata::Records, roundtrip::round_trip};
 use support::SHADERS;
 
 fn main() {
@@ -107,7 +107,12 @@ fn whole_listing(bencher: Bencher) {
 }
 
 #[divan::bench]
+fn whole_round_trip(bencher: Bencher) {
+    each(bencher, file, |bytes, _| round_trip(bytes).unwrap());
+}
+
+#[divan::bench]
 fn whole_validation(bencher: Bencher) {
     let options = Options::default();
-    each(bencher, file, |bytes, _| validate_bytes(bytes, &options));
+    each(bencher, file, |bytes, _| validate(bytes, &options));
 }

@@ -108,11 +108,11 @@ fn a_missing_part_is_an_error_only_for_a_file_named_outright() {
     dump(["--rdat", "forms/decal.dxil"])
         .exits(2)
         .says(&["has no", "RDAT"]);
-    let all = dump(["--rdat", "."]).exits(0);
-    assert_eq!(
-        all.text().matches("; file: ").count(),
-        fixtures("rdat").len()
-    );
+    let scratch = Scratch::new();
+    scratch.write("library", read("subobjects.sm65.dxil"));
+    scratch.write("pixel", read("forms/decal.dxil"));
+    let all = dump(["--rdat", &scratch.path("")]).exits(0);
+    assert_eq!(all.text().matches("; file: ").count(), 1);
 }
 
 #[test]

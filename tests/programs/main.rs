@@ -1,10 +1,13 @@
 //! The programs, end to end. One test binary, since each costs a link.
 
 mod annotate;
+mod diff;
 mod dump;
 mod edit;
 mod files;
 mod rebind;
 mod roundtrip;
+mod scale;
 mod support;
+mod synthetic;
 mod validate;

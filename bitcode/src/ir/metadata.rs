@@ -66,6 +66,13 @@ pub struct Attachment {
     pub node: MetadataId,
 }
 
+impl Attachment {
+    /// An attachment of the kind at this index of the module's `metadata_kinds`.
+    pub fn new(kind: usize, node: MetadataId) -> Self {
+        Self { kind, node }
+    }
+}
+
 impl Module {
     /// The operands of the named metadata of this name.
     pub fn named(&self, name: &str) -> Option<&[Option<MetadataId>]> {

@@ -1,0 +1,107 @@
+//! The diff of the largest shader, and of its worst cases, each beside one side's listing.
+
+mod support;
+#[allow(dead_code, reason = "only one shape is needed")]
+#[path = "../tests/programs/synthetic.rs"]
+mod synthetic;
+
+use divan::Bencher;
+use dxil_analysis::diff::{Options, Verdict, diff};
+use dxil_bitcode::{Layout, Module, ir::*};
+use dxil_container::{Container, FourCc};
+use dxil_shader::{Shader, listing};
+use support::SHADERS;
+use synthetic::Shape;
+
+const SIZES: [usize; 2] = [20_000, 200_000];
+
+fn main() {
+    divan::main();
+}
+
+fn largest() -> &'static [u8] {
+    SHADERS.iter().max_by_key(|it| it.len()).unwrap()
+}
+
+fn list(bencher: Bencher, bytes: &[u8]) {
+    let mut out = Vec::new();
+    bencher.bench_local(|| {
+        out.clear();
+        listing::write(&Shader::parse(bytes).unwrap(), &mut out).unwrap();
+    });
+}
+
+fn compare(bencher: Bencher, old: &[u8], new: &[u8]) {
+    bencher.bench_local(|| {
+        let found = diff(old, new, &Options::default()).unwrap();
+        assert!(found.verdict >= Verdict::Code);
+    });
+}
+
+/// The container, with what `change` does to the body of its longest function.
+fn edited(file: &[u8], change: impl FnOnce(&mut Module, &mut Body)) -> Vec<u8> {
+    let mut container = Container::parse(file).unwrap();
+    let program = container.part(FourCc::DXIL).unwrap().program().unwrap();
+    let bitcode = edited_bitcode(program.bitcode, change);
+    let part = program.with_bitcode(&bitcode).to_bytes().unwrap();
+    container.set_part(FourCc::DXIL, &part);
+    container.to_bytes().unwrap()
+}
+
+fn edited_bitcode(bitcode: &[u8], change: impl FnOnce(&mut Module, &mut Body)) -> Vec<u8> {
+    let mut module = Module::read(bitcode).unwrap();
+    let longest = module.bodies().max_by_key(|it| it.1.instructions.len());
+    let (id, mut body) = longest.map(|(id, body)| (id, body.clone())).unwrap();
+    change(&mut module, &mut body);
+    *module[id].body_mut().unwrap() = body;
+    module.write(&Layout::default()).unwrap()
+}
+
+/// Gives one arithmetic instruction near the middle another constant.
+fn change_a_constant(module: &mut Module, body: &mut Body) {
+    let (first, second) = body.instructions.split_at(body.instructions.len() / 2);
+    let is_fit = |it: &&Instruction| {
+        matches!(it.op, Op::Binary { .. }) && module.float_bits(module[it.operands][1]).is_some()
+    };
+    let instruction = second.iter().chain(first).find(is_fit).unwrap();
+    let constant = module.add_constant(instruction.ty, ConstantKind::Float(0x1234));
+    module[instruction.operands][1] = constant;
+}
+
+/// Turns every `step`th operator into a subtraction.
+fn subtract(step: usize) -> impl FnOnce(&mut Module, &mut Body) {
+    move |_, body| {
+        for instruction in body.instructions.iter_mut().step_by(step) {
+            if let Op::Binary { op, .. } = &mut instruction.op {
+                *op = BinaryOp::SUB;
+            }
+        }
+    }
+}
+
+#[divan::bench]
+fn largest_listing(bencher: Bencher) {
+    list(bencher, largest());
+}
+
+#[divan::bench]
+fn largest_with_one_constant_changed(bencher: Bencher) {
+    compare(bencher, largest(), &edited(largest(), change_a_constant));
+}
+
+#[divan::bench(args = SIZES)]
+fn look_alikes_listing(bencher: Bencher, count: usize) {
+    list(bencher, &Shape::Instructions.bitcode(count, 1));
+}
+
+#[divan::bench(args = SIZES)]
+fn look_alikes_with_one_in_fifty_changed(bencher: Bencher, count: usize) {
+    let old = Shape::Instructions.bitcode(count, 1);
+    compare(bencher, &old, &edited_bitcode(&old, subtract(50)));
+}
+
+#[divan::bench(args = SIZES)]
+fn look_alikes_with_nothing_in_common(bencher: Bencher, count: usize) {
+    let old = Shape::Instructions.bitcode(count, 1);
+    compare(bencher, &old, &edited_bitcode(&old, subtract(1)));
+}

@@ -1,0 +1,102 @@
+//! Small files that ask for a great deal are refused by the name of a limit.
+
+use dxil_base::limits::{self, Limit};
+use dxil_bitcode::{
+    Layout, Module, Result,
+    bitstream::{Abbreviation, Bitstream, Entry, Field, MAGIC, UNABBREVIATED},
+    ir::{ConstantKind, Metadata, Op, Type, Value},
+    text::Printer,
+};
+
+const MODULE: u32 = 8;
+
+#[track_caller]
+fn is_refused<T>(result: Result<T>, limit: Limit) {
+    let error = result.err().expect("a refusal");
+    assert!(error.message().contains(limit.name), "{error}");
+}
+
+/// Makes a constant part of what is printed, and reads the module back.
+fn with_constant(mut module: Module, constant: Value) -> Result<Module> {
+    let operand = module.add_metadata(Metadata::Value(constant));
+    let (distinct, operands) = (false, module.add_list([Some(operand)]));
+    let node = module.add_metadata(Metadata::Node { distinct, operands });
+    module.set_named("kept", [node]);
+    Module::read(&module.write(&Layout::default()).unwrap())
+}
+
+fn print(module: &Module) -> Result<()> {
+    Printer::new(module).write(&mut Vec::new(), &mut |_, _, _| {})
+}
+
+#[test]
+fn blocks_inside_blocks() {
+    // Each enters a block with ids of two bits, and gives it a length.
+    let header = [0x21, 0x08, 0, 0, 1, 0, 0, 0];
+    let bytes = [&MAGIC[..], &header.repeat(1000)].concat();
+    is_refused(Bitstream::read(&bytes), limits::BLOCK_NESTING);
+}
+
+#[test]
+fn operands_that_cost_no_bits() {
+    let (id, width) = (MODULE, 3);
+    let literals = Abbreviation::new(&[Field::Literal(99); 500], None).unwrap();
+    let record = Entry::Record {
+        abbreviation: UNABBREVIATED + 1,
+        code: 99,
+        operands: vec![99; 499],
+    };
+    let mut stream = Bitstream::default();
+    stream.entries = vec![Entry::Enter { id, width }, Entry::Define(literals)];
+    stream.entries.extend(vec![record; 1000]);
+    stream.entries.push(Entry::End);
+    let bytes = stream.write().unwrap();
+    is_refused(Module::read(&bytes), limits::OPERANDS_PER_BIT);
+}
+
+#[test]
+fn types_inside_types() {
+    let nested = |depth| {
+        let mut module = Module::default();
+        let i32 = module.common.i32;
+        let array = |element, _| module.add_type(Type::Array { len: 1, element });
+        let ty = (0..depth).fold(i32, array);
+        let constant = module.add_constant(ty, ConstantKind::Null);
+        with_constant(module, constant)
+    };
+    print(&nested(limits::TYPE_NESTING.max - 1).unwrap()).unwrap();
+    is_refused(nested(limits::TYPE_NESTING.max + 1), limits::TYPE_NESTING);
+}
+
+/// Sums that cannot be folded, each of which uses the one before `uses` times.
+fn sums(depth: usize, uses: usize) -> Result<Module> {
+    let text =
+        "@g = external global i32\n@h = global i32 add (i32 ptrtoint (i32* @g to i32), i32 1)";
+    let mut module = Module::parse_text(text.as_bytes())?;
+    let first = module.globals[1].variable().unwrap().initializer.unwrap();
+    let ConstantKind::Expression {
+        op: op @ Op::Binary { .. },
+        ..
+    } = module.constant(first).unwrap().kind
+    else {
+        panic!("the sum is kept");
+    };
+    let sum = |last, _| {
+        let operands = module.add_list([last, if uses == 2 { last } else { first }]);
+        module.add_constant(module.common.i32, ConstantKind::Expression { op, operands })
+    };
+    let constant = (0..depth).fold(first, sum);
+    with_constant(module, constant)
+}
+
+#[test]
+fn constants_inside_constants() {
+    let limit = limits::CONSTANT_NESTING;
+    print(&sums(limit.max - 3, 1).unwrap()).unwrap();
+    is_refused(sums(limit.max, 1), limit);
+}
+
+#[test]
+fn text_that_doubles_at_every_level() {
+    is_refused(print(&sums(100, 2).unwrap()), limits::OUTPUT_SIZE);
+}
