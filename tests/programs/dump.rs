@@ -31,7 +31,8 @@ fn the_listing_is_dxcs() {
 }
 
 #[test]
-fn psv_and_rdat_are_dxas() {
+fn reflection_psv_and_rdat_are_dxas() {
+    gives_dxcs_answers(&["--reflection"], "reflection", "reflection.txt");
     gives_dxcs_answers(&["--psv"], "psv", "psv.txt");
     gives_dxcs_answers(&["--rdat"], "rdat", "rdat.txt");
 }
@@ -151,7 +152,7 @@ fn every_view_runs_on_every_fixture() {
         "--sources",
         "--psv",
     ];
-    let more = ["--rdat", "--metadata", "--annotate"];
+    let more = ["--rdat", "--metadata", "--annotate", "--types"];
     let scratch = Scratch::new();
     for name in fixtures("dxil") {
         scratch.write(&name, read(&name));
@@ -265,7 +266,7 @@ fn damage_is_one_error_that_says_where() {
 
 #[test]
 fn a_view_of_declarations_does_not_meet_damage_in_the_code() {
-    for flag in ["--resources", "--parts", "--psv", "--metadata"] {
+    for flag in ["--resources", "--parts", "--psv", "--metadata", "--types"] {
         let outcome = dump([flag, "forms/cut-call.cso"]).exits(0);
         assert!(outcome.text().lines().count() > 5, "{flag}");
     }

@@ -6,6 +6,7 @@ mod dump;
 mod edit;
 mod files;
 mod rebind;
+mod reflect;
 mod roundtrip;
 mod scale;
 mod support;

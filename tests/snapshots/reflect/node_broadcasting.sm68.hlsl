@@ -1,0 +1,1 @@
+// The file describes no struct, buffer or parameter.
