@@ -254,6 +254,14 @@ fn meaning(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries
 }
 
+#[test]
+fn a_record_outside_any_block_is_refused() {
+    let mut stream = Bitstream::default();
+    stream.entries = vec![record(3, 1, &[1, 2, 3])];
+    let fault = Bitstream::read(&stream.write().unwrap()).unwrap_err();
+    assert!(fault.to_string().contains("a block is expected"), "{fault}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,

@@ -126,6 +126,11 @@ impl<'a> Decoder<'a> {
         error.at_bit(self.start as u64)
     }
 
+    /// The fault of a latest event that is no block, and stands in none.
+    pub(crate) fn outside_any_block(&self) -> Error {
+        self.locate(error!("a block is expected here"))
+    }
+
     #[inline(always)]
     pub(crate) fn next(&mut self, operands: &mut Operands) -> Result<Event> {
         self.start = self.bits.position;

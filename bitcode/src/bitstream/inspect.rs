@@ -39,6 +39,7 @@ impl<'a> Walk<'a> {
                     width: header.width,
                 })
             }
+            _ if self.depth == 0 => return Err(self.decoder.outside_any_block()),
             Event::End => Some(Entry::End),
             Event::Define => self
                 .decoder

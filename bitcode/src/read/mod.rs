@@ -16,7 +16,7 @@ use crate::bitstream::{BlockHeader, Decoder, Event};
 use crate::codes::{block, describe_block, describe_record};
 use crate::ir::{Body, GlobalId, Module, Text, TypeId};
 use crate::layout::{Layout, Verbatim};
-use dxil_base::{Error, Result, bail, error, text::printable};
+use dxil_base::{Error, Result, bail, text::printable};
 use record::Record;
 use recorder::Recorder;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
                     break;
                 }
                 Event::Block(header) => self.unknown_block(header)?,
-                _ => return Err(self.decoder.locate(error!("a block is expected here"))),
+                _ => return Err(self.decoder.outside_any_block()),
             }
         }
         if let trailer @ 1.. = self.decoder.rest().len() {
