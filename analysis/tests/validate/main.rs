@@ -5,6 +5,7 @@ mod code;
 mod container;
 mod files;
 mod own;
+mod pipeline;
 mod policy;
 mod root_signature;
 mod rules;
