@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use dxil_analysis::validate::{Finding, Options, validate};
-use dxil_bitcode::ir::{BinaryOp, DebugField, DebugKind, Metadata, Op};
+use dxil_bitcode::bitstream::{Bitstream, Entry};
+use dxil_bitcode::ir::{BinaryOp, DebugField, DebugKind, Metadata, Op, Value};
 use dxil_bitcode::{Layout, Module};
 use dxil_container::{Container, FourCc};
 
@@ -32,6 +33,48 @@ fn assert_malformed(findings: &[Finding], part: &str, words: &str) {
             && it.location.part.as_deref() == Some(part)
             && it.message.contains(words)
     };
+    assert!(findings.iter().any(is_it), "{findings:?}");
+}
+
+#[test]
+fn a_function_may_have_only_one_group_of_attributes() {
+    let findings = with_module(FourCc::DXIL, |mut module, _| {
+        let list = &mut module.attribute_lists[0];
+        list.push(list[0]);
+        written(&module)
+    });
+    assert_malformed(&findings, "DXIL", "more than one group");
+}
+
+#[test]
+fn an_operator_whose_low_byte_is_known_is_still_unknown() {
+    const BINOP: u32 = 2;
+    let findings = with_module(FourCc::DXIL, |module, _| {
+        let mut stream = Bitstream::read(&written(&module)).unwrap();
+        let last = stream.entries.iter_mut().rev().find_map(|it| match it {
+            Entry::Record {
+                code: BINOP,
+                operands,
+                ..
+            } if operands.len() == 3 => Some(operands),
+            _ => None,
+        });
+        last.unwrap()[2] += 256;
+        stream.write().unwrap()
+    });
+    assert_malformed(&findings, "DXIL", "no operator or cast has the number");
+}
+
+#[test]
+fn an_operation_may_not_be_a_functions_prefix() {
+    let findings = with_module(FourCc::DXIL, |mut module, _| {
+        let main = module.bodies().next().unwrap().0;
+        let is_operation = |&id: &_| module.name(id).starts_with(b"dx.op.");
+        let operation = module.functions().map(|it| it.0).find(is_operation);
+        module[main].function_mut().unwrap().prefix = operation.map(Value::Global);
+        written(&module)
+    });
+    let is_it = |it: &Finding| it.rule.name() == "DECL.FNISCALLED";
     assert!(findings.iter().any(is_it), "{findings:?}");
 }
 

@@ -84,6 +84,13 @@ impl Record {
         Ok(self.masked(0xFF)? as u8)
     }
 
+    /// An operator or a cast, of which LLVM reads a whole word.
+    #[inline]
+    pub(super) fn opcode(&mut self) -> Result<u8> {
+        let number = self.word()?;
+        u8::try_from(number).map_err(|_| error!("no operator or cast has the number {number}"))
+    }
+
     #[inline]
     pub(super) fn flag(&mut self) -> Result<bool> {
         let flag = self.take()? != 0;

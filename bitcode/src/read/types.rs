@@ -65,6 +65,7 @@ impl Reader<'_> {
             (code::NUMENTRY, _) | (_, None) => bail!("NUMENTRY must come first, and only once"),
             (code::OPAQUE, _) => {
                 self.record.masked(0)?;
+                self.record.finish()?;
                 Type::Opaque {
                     name: table.pending_name.take().unwrap_or_default(),
                 }

@@ -50,15 +50,13 @@ impl<'a> Uses<'a> {
             .constants
             .iter()
             .flat_map(|it| &module[it.kind.operands()]);
-        let in_globals = module
-            .globals
-            .iter()
-            .filter_map(|global| match &global.kind {
-                GlobalKind::Variable(variable) => variable.initializer.as_ref(),
-                GlobalKind::Alias(target) => Some(target),
-                _ => None,
-            });
-        for &value in in_constants.chain(in_globals) {
+        let in_globals = module.globals.iter().flat_map(|global| match &global.kind {
+            GlobalKind::Variable(variable) => [variable.initializer, None, None],
+            GlobalKind::Alias(target) => [Some(*target), None, None],
+            GlobalKind::Function(it) => [it.prefix, it.prologue, it.personality],
+            _ => [None; 3],
+        });
+        for value in in_constants.copied().chain(in_globals.flatten()) {
             if let Value::Global(id) = value {
                 uses.note_address(id, id.into());
             }

@@ -144,7 +144,7 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn binary_op(&mut self, ty: TypeId) -> Result<BinaryOp> {
-        let op = BinaryOp(self.record.byte()?);
+        let op = BinaryOp(self.record.opcode()?);
         let name = match &self.module[self.module.scalar_type(ty)] {
             Type::Integer { .. } => op.name(),
             other => op.float_name().filter(|_| other.is_float()),
@@ -154,7 +154,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn cast_op(&mut self) -> Result<CastOp> {
-        let op = CastOp(self.record.byte()?);
+        let op = CastOp(self.record.opcode()?);
         op.name()
             .map(|_| op)
             .ok_or_else(|| error!("there is no cast {op}"))

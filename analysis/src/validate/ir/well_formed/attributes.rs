@@ -3,6 +3,7 @@
 use dxil_bitcode::ir::{
     Attribute, AttributeKind as Kind, AttributeSlot, AttributesId, Module, TypeId,
 };
+use smallvec::SmallVec;
 
 use super::Form;
 
@@ -43,8 +44,10 @@ const EXCLUSIVE: [Set; 9] = [
     set(&[Kind::OPT_NONE, Kind::MIN_SIZE]),
 ];
 
-/// For each list of attributes, its slots in order, each once.
-pub(super) struct Lists(Vec<Vec<(AttributeSlot, Set)>>);
+/// For each list of attributes, its slots in order. Only the function's can come twice, as a fault.
+pub(super) struct Lists(Vec<Slots>);
+
+type Slots = SmallVec<[(AttributeSlot, Set); 2]>;
 
 impl Lists {
     pub fn new(module: &Module) -> Self {
@@ -61,11 +64,12 @@ impl Lists {
             })
             .collect();
         let merge = |list: &Vec<usize>| {
-            let mut slots: Vec<_> = list.iter().map(|&group| groups[group]).collect();
+            let mut slots: Slots = list.iter().map(|&group| groups[group]).collect();
             slots.sort_unstable();
             slots.dedup_by(|next, kept| {
-                kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
-                next.0 == kept.0
+                let joins = next.0 == kept.0 && kept.0 != AttributeSlot::FUNCTION;
+                kept.1 |= if joins { next.1 } else { 0 };
+                joins
             });
             slots
         };
@@ -120,8 +124,12 @@ pub(super) fn fault(
         _ => FOR_VALUES & !FOR_POINTERS & !FOR_INTEGERS,
     };
     let unless = |holds: bool, kind| if holds { 0 } else { set(&[kind]) };
+    let slots = form.attributes.slots(list);
+    if let [.., (AttributeSlot::FUNCTION, _), _] = slots {
+        return Some("the function's attributes are in more than one group".into());
+    }
     let mut taken = 0;
-    for &(slot, all) in form.attributes.slots(list) {
+    for &(slot, all) in slots {
         let allowed = match (slot, slot.0 as usize) {
             (AttributeSlot::FUNCTION, _) => {
                 (!FOR_VALUES | MEMORY) & !unless(all & set(&[Kind::NO_INLINE]) != 0, Kind::OPT_NONE)
