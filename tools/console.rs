@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Output is gathered into writes of about this size.
-const WRITE_SIZE: usize = 1 << 16;
+pub(crate) const WRITE_SIZE: usize = 1 << 16;
 
 /// A run that has lasted this long gets a progress bar.
 const LONG_RUN: Duration = Duration::from_millis(700);
@@ -29,7 +29,7 @@ pub(crate) struct Console {
     colour_choice: ColorChoice,
     pub coloured: bool,
     /// Whether output is for a person's eyes. Colour forced into a pipe is on its way to a pager.
-    for_display: bool,
+    pub for_display: bool,
     progress: Progress,
     /// Whether a report has begun with a separator yet.
     in_list: bool,

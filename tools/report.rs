@@ -1,10 +1,20 @@
 //! What one piece of work has to say, held until its turn to be printed.
 
-use std::{fmt::Display, ops::Range, path::Path};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    ops::Range,
+    path::Path,
+};
 
 use anstyle::Style;
-use dxil_base::text::{Put, printable};
+use dxil_base::{
+    limits::OUTPUT_SIZE,
+    text::{Put, printable},
+};
 use serde::Serialize;
+
+use crate::console::WRITE_SIZE;
 
 /// How a run went. The worst status of any file is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +42,8 @@ pub struct Report {
     /// The length of the separator that the output starts with.
     pub(crate) separator: usize,
     coloured: bool,
+    /// Whether this is the run's only report, and its bytes go to standard output as they are.
+    pub(crate) is_direct: bool,
 }
 
 /// A line for standard error.
@@ -67,6 +79,21 @@ impl Report {
     /// Whether styles will be shown, and so are worth working out.
     pub fn coloured(&self) -> bool {
         self.coloured
+    }
+
+    /// A function that may print and empty [`out`](Self::out) as it grows, so that a long text
+    /// need not be held whole. What has been printed cannot be taken back.
+    pub fn spiller(&self) -> impl FnMut(&mut Vec<u8>) + use<> {
+        let may_spill = self.is_direct && self.out.is_empty() && self.messages.is_empty();
+        // After this much the text stays in the buffer, where its own limit can end it.
+        let mut room = if may_spill { OUTPUT_SIZE.max } else { 0 };
+        move |out| {
+            if (WRITE_SIZE..room).contains(&out.len()) {
+                // The console meets a failure again with the rest, and reports it.
+                room = io::stdout().write_all(out).map_or(0, |()| room - out.len());
+                out.clear();
+            }
+        }
     }
 
     /// Takes back the output from `length` on.

@@ -129,12 +129,19 @@ impl Run {
             (count, None) => count.min(thread::available_parallelism().map_or(1, usize::from)),
         };
         let console = &mut self.console;
+        let is_direct = items.len() == 1 && !console.for_display;
+        if is_direct {
+            console.flush();
+        }
         console.start_progress(items.len());
         let started = in_order(
             items.len(),
             threads,
             console.coloured,
-            |index, state, report| surviving(report, |report| work(&items[index], state, report)),
+            |index, state, report| {
+                report.is_direct = is_direct;
+                surviving(report, |report| work(&items[index], state, report))
+            },
             |index, report, value| {
                 console.write(report);
                 console.set_progress(index + 1);

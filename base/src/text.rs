@@ -8,7 +8,7 @@ pub trait Put {
     fn put(&mut self, text: impl AsRef<[u8]>) -> &mut Self;
 
     /// Appends an integer in decimal.
-    fn put_int(&mut self, value: impl itoa::Integer) -> &mut Self;
+    fn put_int(&mut self, value: impl itoa::Integer + TryInto<u32>) -> &mut Self;
 
     /// Appends `count` spaces.
     fn put_spaces(&mut self, count: usize) -> &mut Self;
@@ -44,9 +44,14 @@ impl Put for Vec<u8> {
         self
     }
 
-    #[inline]
-    fn put_int(&mut self, value: impl itoa::Integer) -> &mut Self {
-        self.put(itoa::Buffer::new().format(value))
+    #[inline(always)]
+    fn put_int(&mut self, value: impl itoa::Integer + TryInto<u32>) -> &mut Self {
+        match value.try_into() {
+            Ok(small @ ..1_000) => put_digits(self, small, true),
+            Ok(medium @ ..1_000_000) => put_six_digits(self, medium),
+            _ => put_any_int(self, value),
+        }
+        self
     }
 
     #[inline]
@@ -60,6 +65,43 @@ impl Put for Vec<u8> {
         let _ = self.write_fmt(text);
         self
     }
+}
+
+/// Appends a number below 1,000, with or without leading zeros. The copy has a fixed size, and so
+/// is no call.
+#[inline(always)]
+fn put_digits(out: &mut Vec<u8>, value: u32, is_leading: bool) {
+    /// Three digits, and how many of them are leading zeros.
+    static DIGITS: [[u8; 4]; 1000] = {
+        let (mut table, mut n) = ([[0; 4]; 1000], 0);
+        while n < table.len() {
+            let [a, b, c] = [(n / 100) as u8, (n / 10 % 10) as u8, (n % 10) as u8];
+            table[n] = [
+                b'0' + a,
+                b'0' + b,
+                b'0' + c,
+                (n < 100) as u8 + (n < 10) as u8,
+            ];
+            n += 1;
+        }
+        table
+    };
+    let entry = DIGITS[value as usize];
+    let zeros = if is_leading { entry[3] } else { 0 };
+    let end = out.len() + 3 - usize::from(zeros);
+    out.extend_from_slice(&(u32::from_le_bytes(entry) >> (8 * zeros)).to_le_bytes());
+    out.truncate(end);
+}
+
+#[inline(never)]
+fn put_six_digits(out: &mut Vec<u8>, value: u32) {
+    put_digits(out, value / 1000, true);
+    put_digits(out, value % 1000, false);
+}
+
+#[inline(never)]
+fn put_any_int(out: &mut Vec<u8>, value: impl itoa::Integer) {
+    out.put(itoa::Buffer::new().format(value));
 }
 
 /// Appends formatted text to a `Vec<u8>`, as `write!` does but with no `Result`.
@@ -99,6 +141,14 @@ mod tests {
         out.put_left("a", 3).put_right("unbounded", 6);
         out.put_int_right(-7, 4);
         assert_eq!(out, b"a  unbounded  -7");
+    }
+
+    #[test]
+    fn integers_are_printed_as_std_prints_them() {
+        let edges = (0..19).flat_map(|power| [-1, 0, 1].map(|off| 10i64.pow(power) + off));
+        for value in edges.chain((-2..10_000).flat_map(|half| [half, half * 101])) {
+            assert_eq!(Vec::new().put_int(value), value.to_string().as_bytes());
+        }
     }
 
     #[test]

@@ -37,6 +37,8 @@ pub enum Depth {
     Declarations,
     /// Everything.
     Whole,
+    /// Less than `Declarations`: globals may lack their names and attributes.
+    Metadata,
 }
 
 type Slot = OnceLock<Result<Box<Program>>>;
@@ -49,7 +51,7 @@ type Slot = OnceLock<Result<Box<Program>>>;
 pub struct Shader<'a> {
     input: Input<'a>,
     /// By part, then by depth.
-    modules: [[Slot; 2]; 3],
+    modules: [[Slot; 3]; 3],
 }
 
 impl<'a> Shader<'a> {
@@ -90,6 +92,11 @@ impl<'a> Shader<'a> {
         if let Some(Ok(whole)) = slots[Depth::Whole as usize].get() {
             return Ok(Some(whole));
         }
+        let has_declarations = slots[Depth::Declarations as usize].get().is_some();
+        let depth = match depth {
+            Depth::Metadata if has_declarations => Depth::Declarations,
+            depth => depth,
+        };
         let program = slots[depth as usize].get_or_init(|| self.read(part, depth).map(Box::new));
         program.as_deref().map(Some).map_err(Error::clone)
     }
@@ -105,6 +112,7 @@ impl<'a> Shader<'a> {
         let module = match depth {
             Depth::Declarations => Module::read_declarations(bitcode),
             Depth::Whole => Module::read(bitcode),
+            Depth::Metadata => Module::read_metadata(bitcode),
         };
         let module = module.map_err(|error| match tag {
             Some(tag) => error.shifted(offset).in_part(tag),

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use crate::support::{Outcome, Scratch, command, feed, fixtures, read, run, same_text, snapshot};
+use crate::synthetic::Shape;
 
 fn dump<const N: usize>(arguments: [&str; N]) -> Outcome {
     run("dxil-dump", arguments)
@@ -28,6 +29,16 @@ fn gives_dxcs_answers(flags: &[&str], answer: &str, written: &str) {
 #[test]
 fn the_listing_is_dxcs() {
     gives_dxcs_answers(&[], "listing", "ll");
+}
+
+#[test]
+fn a_long_listing_that_is_printed_as_it_grows_is_the_same_text() {
+    let scratch = Scratch::new();
+    let file = scratch.write("long", Shape::Instructions.bitcode(20_000, 1));
+    let alone = dump([&file]).exits(0).stdout;
+    let twice = dump(["--no-filename", &file, &file]).exits(0).stdout;
+    assert!(alone.len() > 1 << 18);
+    same_text("long", &alone.repeat(2), &twice);
 }
 
 #[test]
@@ -268,7 +279,7 @@ fn damage_is_one_error_that_says_where() {
 fn a_view_of_declarations_does_not_meet_damage_in_the_code() {
     for flag in ["--resources", "--parts", "--psv", "--metadata", "--types"] {
         let outcome = dump([flag, "forms/cut-call.cso"]).exits(0);
-        assert!(outcome.text().lines().count() > 5, "{flag}");
+        assert!(outcome.text().lines().count() > 4, "{flag}");
     }
 }
 

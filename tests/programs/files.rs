@@ -154,7 +154,13 @@ fn out_dir_keeps_inputs_of_one_name_apart() {
 
 #[test]
 fn every_program_documents_itself() {
-    for program in ["dxil-dump"] {
+    for program in [
+        "dxil-dump",
+        "dxil-diff",
+        "dxil-validate",
+        "dxil-edit",
+        "dxil-roundtrip",
+    ] {
         run(program, ["--help"]).exits(0).says(&["Examples:"]);
         run(program, ["--man"]).exits(0).says(&[".TH", program]);
         run(program, ["--completions", "bash"])

@@ -20,6 +20,21 @@ fn mask(width: u32) -> u64 {
     (1 << width) - 1
 }
 
+/// The number that a word starts with and its length, if that is at most eight chunks of six bits
+/// and the last is not zero. It closes the gaps in three steps, without a loop.
+#[inline(always)]
+fn six_bit_chunks(word: u64) -> Option<(u64, usize)> {
+    let ends = !word & 0x8208_2082_0820;
+    let (word, bits) = (
+        word & (ends ^ ends.wrapping_sub(1)),
+        ends.trailing_zeros() + 1,
+    );
+    let tens = word & 0x01F0_1F01_F01F | (word & 0x7C07_C07C_07C0) >> 1;
+    let twenties = tens & 0x0003_FF00_03FF | (tens & 0x3FF0_003F_F000) >> 2;
+    let value = twenties & 0xF_FFFF | twenties >> 24 << 20;
+    (ends != 0 && word >> (bits - 6) != 0).then_some((value, bits as usize))
+}
+
 /// Reads a word at a time. Past the end it yields zeros, so that a caller need check only once
 /// for each record.
 pub(super) struct BitReader<'a> {
@@ -102,6 +117,14 @@ impl<'a> BitReader<'a> {
     /// The number at `start`, and where it ends.
     #[inline(never)]
     fn long_vbr(&mut self, start: usize, width: u32) -> (u64, usize) {
+        match six_bit_chunks(self.window(start)) {
+            Some((value, bits)) if width == 6 => (value, start + bits),
+            _ => self.any_vbr(start, width),
+        }
+    }
+
+    #[inline(never)]
+    fn any_vbr(&mut self, start: usize, width: u32) -> (u64, usize) {
         let (mut position, mut value, mut shift) = (start, 0u64, 0u32);
         loop {
             let chunk = self.window(position) & mask(width);
@@ -125,8 +148,23 @@ impl<'a> BitReader<'a> {
         }
     }
 
+    /// An unabbreviated record's code and count, if the one is below 1,024 and the other below 32.
+    #[inline(always)]
+    pub(super) fn short_header(&mut self) -> Option<(u64, usize)> {
+        let word = self.window(self.position);
+        let (code, rest, bits) = match (word & 32, word >> 6 & 63) {
+            (0, _) => (word & 31, word >> 6, 12),
+            (_, high @ 1..32) => (word & 31 | high << 5, word >> 12, 18),
+            _ => return None,
+        };
+        (rest & 32 == 0).then(|| {
+            self.position += bits;
+            (code, rest as usize & 31)
+        })
+    }
+
     /// Nearly every array has six-bit chunks, as every unabbreviated record has.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn vbr6_array(&mut self, into: &mut [u64]) {
         let mut position = self.position;
         // One load serves several operands of one or two chunks.
@@ -168,6 +206,24 @@ impl<'a> BitReader<'a> {
             }
         }
         self.position += count * step;
+    }
+
+    /// Appends `count` characters from `position`, of which `spread` makes `step` from each word.
+    #[inline(always)]
+    pub(super) fn characters(
+        &self,
+        (mut position, count): (usize, usize),
+        (width, step): (usize, usize),
+        into: &mut Vec<u8>,
+        spread: impl Fn(u64) -> [u8; 8],
+    ) {
+        let end = into.len() + count;
+        while into.len() < end {
+            let filled = end.min(into.len() + step);
+            into.extend_from_slice(&spread(self.window(position)));
+            into.truncate(filled);
+            position += width * step;
+        }
     }
 
     pub(super) fn align(&mut self) {

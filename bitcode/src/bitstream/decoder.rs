@@ -5,6 +5,7 @@ use super::bits::BitReader;
 use super::*;
 use crate::codes::{block, describe_block};
 use dxil_base::{Error, bail, error, limits};
+use std::array;
 
 /// What the decoder met.
 #[derive(Clone, Copy)]
@@ -34,6 +35,35 @@ impl BlockHeader {
     fn end_bit(self) -> usize {
         let end = u64::from(self.start) * 8 + u64::from(self.words) * 32;
         usize::try_from(end).unwrap_or(usize::MAX)
+    }
+}
+
+/// An array of characters that ends a record, and has not been decoded.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedText {
+    position: usize,
+    count: usize,
+    width: u32,
+}
+
+/// Which records end in text, which is quicker to decode as bytes than as operands.
+#[derive(Clone, Copy)]
+pub(crate) struct TextRecords {
+    /// A bit for each code.
+    codes: u64,
+    /// How many operands come before the text.
+    after: usize,
+}
+
+impl TextRecords {
+    pub(crate) const NONE: Self = Self { codes: 0, after: 0 };
+
+    pub(crate) const fn new(codes: &[u32], after: usize) -> Self {
+        let codes = match codes {
+            [] => 0,
+            [first, rest @ ..] => 1 << *first | Self::new(rest, after).codes,
+        };
+        Self { codes, after }
     }
 }
 
@@ -131,12 +161,29 @@ impl<'a> Decoder<'a> {
         self.locate(error!("a block is expected here"))
     }
 
+    /// Appends the characters that a record left packed.
+    #[inline]
+    pub(crate) fn unpack(&self, text: PackedText, into: &mut Vec<u8>) {
+        let place = (text.position, text.count);
+        match text.width {
+            8 => self.bits.characters(place, (8, 7), into, u64::to_le_bytes),
+            7 => self.bits.characters(place, (7, 8), into, |word| {
+                array::from_fn(|index| (word >> (7 * index)) as u8 & 127)
+            }),
+            _ => self.bits.characters(place, (6, 8), into, |word| {
+                array::from_fn(|index| CHAR6[(word >> (6 * index)) as usize % 64])
+            }),
+        }
+    }
+
+    /// The next event. A record among `texts` may leave its text in [`Operands::packed`], which
+    /// the caller must take.
     #[inline(always)]
-    pub(crate) fn next(&mut self, operands: &mut Operands) -> Result<Event> {
+    pub(crate) fn next(&mut self, operands: &mut Operands, texts: TextRecords) -> Result<Event> {
         self.start = self.bits.position;
         let abbreviation = self.bits.fixed(self.scopes.current.width) as u32;
         let event = match abbreviation {
-            UNABBREVIATED.. => self.record(abbreviation, operands),
+            UNABBREVIATED.. => self.record(abbreviation, operands, texts),
             _ => self.structure(abbreviation),
         };
         let is_whole = self.bits.position <= self.bits.bytes.len() * 8 && !self.bits.overflowed;
@@ -157,14 +204,21 @@ impl<'a> Decoder<'a> {
     }
 
     #[inline(always)]
-    fn record(&mut self, abbreviation: u32, operands: &mut Operands) -> Result<Event> {
+    fn record(
+        &mut self,
+        abbreviation: u32,
+        operands: &mut Operands,
+        texts: TextRecords,
+    ) -> Result<Event> {
         let code = if abbreviation == UNABBREVIATED {
-            let code = self.bits.vbr(6);
-            let count = count(&mut self.bits, 6, self.budget)?;
+            let (code, count) = match self.bits.short_header() {
+                Some(header) => header,
+                None => self.any_header()?,
+            };
             self.bits.vbr6_array(&mut operands.room(0, count)[..count]);
             code
         } else {
-            self.abbreviated(abbreviation, operands)?
+            self.abbreviated(abbreviation, operands, texts)?
         };
         self.spend(operands.len())?;
         let code = narrow(code, "a record's code")?;
@@ -174,8 +228,13 @@ impl<'a> Decoder<'a> {
         Ok(Event::Record { abbreviation, code })
     }
 
+    #[inline(never)]
+    fn any_header(&mut self) -> Result<(u64, usize)> {
+        Ok((self.bits.vbr(6), count(&mut self.bits, 6, self.budget)?))
+    }
+
     #[inline(always)]
-    fn abbreviated(&mut self, id: u32, operands: &mut Operands) -> Result<u64> {
+    fn abbreviated(&mut self, id: u32, operands: &mut Operands, texts: TextRecords) -> Result<u64> {
         let Some(abbreviation) = self.scopes.get(id) else {
             return Err(undefined(id));
         };
@@ -187,9 +246,22 @@ impl<'a> Decoder<'a> {
         for (&field, slot) in fields[1..].iter().zip(operands.room(0, fields.len() - 1)) {
             *slot = scalar(bits, field);
         }
-        if let Some(tail) = abbreviation.tail {
-            self::tail(bits, tail, self.budget, operands)?;
-        }
+        let Some(tail) = abbreviation.tail else {
+            return Ok(code);
+        };
+        let is_text = code < 64 && texts.codes >> code & 1 != 0 && operands.len() == texts.after;
+        let width = match tail {
+            Tail::Array(Field::Fixed(width @ (7 | 8))) if is_text => width.into(),
+            Tail::Array(Field::Char6) if is_text => 6,
+            _ => return self::tail(bits, tail, self.budget, operands).map(|()| code),
+        };
+        let (count, position) = (count(bits, width.into(), self.budget)?, bits.position);
+        operands.packed = Some(PackedText {
+            position,
+            count,
+            width,
+        });
+        bits.position += count * width as usize;
         Ok(code)
     }
 

@@ -1,6 +1,6 @@
 //! A bitstream entry by entry, for people: as text, and where two of them part.
 
-use super::{Decoder, Entry, Event, Operands, UNABBREVIATED};
+use super::{Decoder, Entry, Event, Operands, TextRecords, UNABBREVIATED};
 use crate::codes::{block, describe_block, describe_record, record_name};
 use dxil_base::text::Put;
 use dxil_base::{Error, Result, error, limits, put};
@@ -30,7 +30,7 @@ impl<'a> Walk<'a> {
             return Ok(None);
         }
         (self.block, self.depth) = (self.decoder.block(), self.decoder.depth());
-        let event = self.decoder.next(&mut self.operands);
+        let event = self.decoder.next(&mut self.operands, TextRecords::NONE);
         Ok(match event.map_err(|error| self.in_block(error))? {
             Event::Block(header) => {
                 self.decoder.enter(header)?;

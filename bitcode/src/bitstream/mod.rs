@@ -9,7 +9,7 @@ mod operands;
 
 pub use abbreviation::{Abbreviation, Field, Tail};
 pub(crate) use bits::Quirk;
-pub(crate) use decoder::{BlockHeader, Decoder, Event};
+pub(crate) use decoder::{BlockHeader, Decoder, Event, TextRecords};
 pub(crate) use encoder::Encoder;
 pub use inspect::{dump, first_difference};
 pub(crate) use operands::Operands;

@@ -1,5 +1,6 @@
 //! The buffer that each record's operands are decoded into.
 
+use super::decoder::PackedText;
 use std::ops::{Deref, DerefMut};
 
 /// How many slots after an array may be overwritten, so that it can be decoded in whole groups.
@@ -10,6 +11,8 @@ pub(super) const GROUP: usize = 8;
 pub(crate) struct Operands {
     slots: Vec<u64>,
     len: usize,
+    /// The text that follows the operands, if the decoder was allowed to leave it.
+    pub(crate) packed: Option<PackedText>,
 }
 
 impl Operands {

@@ -35,6 +35,15 @@ struct Search {
 impl Cfg {
     /// Analyses a body.
     pub fn new(module: &Module, body: &Body) -> Self {
+        // Most shaders' functions are one block.
+        if body.blocks.len() == 1 && module.successors(body, BlockId::new(0)).next().is_none() {
+            return Self {
+                starts: vec![0; 2],
+                predecessors: Vec::new(),
+                spans: vec![Some(Span { first: 0, len: 1 })],
+                retreating: Vec::new(),
+            };
+        }
         let edges = || {
             let from = |from| module.successors(body, from).map(move |to| (from, to));
             body.block_ids().into_iter().flat_map(from)
@@ -200,11 +209,13 @@ impl Search {
     fn new(module: &Module, body: &Body) -> Self {
         let entry = BlockId::new(0);
         let mut search = Self {
-            blocks: vec![entry],
-            parents: vec![0],
+            blocks: Vec::with_capacity(body.blocks.len()),
+            parents: Vec::with_capacity(body.blocks.len()),
             positions: vec![NONE; body.blocks.len()],
             retreating: Vec::new(),
         };
+        search.blocks.push(entry);
+        search.parents.push(0);
         search.positions[0] = 0;
         let mut is_finished = vec![false; body.blocks.len()];
         let mut open = vec![(entry, module.successors(body, entry))];

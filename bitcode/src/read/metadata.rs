@@ -33,8 +33,10 @@ impl Reader<'_> {
         let expected = (header.words as usize).min(self.size / 4);
         self.module.metadata.reserve(expected / 2);
         self.module.pools.nodes.reserve(expected);
-        self.module.metadata_kinds.reserve(18);
-        self.module.named_metadata.reserve(16);
+        if self.module.metadata.is_empty() {
+            self.module.metadata_kinds.reserve(18);
+            self.module.named_metadata.reserve(16);
+        }
         let mut name = None;
         self.leaf(header, |reader| reader.metadata_record(&mut name))?;
         match name {
@@ -150,10 +152,11 @@ impl Reader<'_> {
     fn debug_node(&mut self, kind: DebugKind) -> Result<Metadata> {
         let distinct = self.record.flag()?;
         let start = self.module.pools.fields.len();
+        let (declared, required, rest) = (kind.fields(), kind.required_fields(), kind.rest());
         for index in 0.. {
-            let left_out = self.record.left() == 0 && index >= kind.required_fields();
-            let field = match kind.field_kind(index) {
-                Some(_) if left_out && index < kind.fields().len() => DebugField::Number(0),
+            let left_out = self.record.left() == 0 && index >= required;
+            let field = match declared.get(index).map(|field| field.1).or(rest) {
+                Some(_) if left_out && index < declared.len() => DebugField::Number(0),
                 Some(_) if left_out => break,
                 None => break,
                 Some(FieldKind::Number) => DebugField::Number(self.record.take()?),

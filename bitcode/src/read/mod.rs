@@ -12,8 +12,8 @@ mod symbols;
 mod types;
 mod values;
 
-use crate::bitstream::{BlockHeader, Decoder, Event};
-use crate::codes::{block, describe_block, describe_record};
+use crate::bitstream::{BlockHeader, Decoder, Event, TextRecords};
+use crate::codes::{self, block, describe_block, describe_record};
 use crate::ir::{Body, GlobalId, Module, Text, TypeId};
 use crate::layout::{Layout, Verbatim};
 use dxil_base::{Error, Result, bail, text::printable};
@@ -36,6 +36,14 @@ impl Module {
         Ok(reader.module)
     }
 
+    /// As [`Module::read_declarations`], but it also skips attributes and the names of globals.
+    pub fn read_metadata(bitcode: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(bitcode, None)?;
+        reader.only_metadata = true;
+        reader.declarations()?;
+        Ok(reader.module)
+    }
+
     /// Decodes a module, and keeps how it was encoded for [`Module::write`].
     pub fn read_with_layout(bitcode: &[u8]) -> Result<(Self, Layout)> {
         let mut reader = Reader::new(bitcode, Some(Recorder::default()))?;
@@ -51,6 +59,20 @@ impl Module {
             ..reader.recorder.unwrap_or_default().finish()
         };
         Ok((reader.module, layout))
+    }
+}
+
+/// The records of a block whose readers end with [`Reader::rest_as_text`], or fail.
+const fn text_records(block: u32) -> TextRecords {
+    match block {
+        block::TYPE => const { TextRecords::new(&[codes::types::STRUCT_NAME], 0) },
+        block::METADATA => {
+            const { TextRecords::new(&[codes::metadata::STRING, codes::metadata::NAME], 0) }
+        }
+        block::VALUE_SYMTAB => {
+            const { TextRecords::new(&[codes::symbol::ENTRY, codes::symbol::BBENTRY], 1) }
+        }
+        _ => TextRecords::NONE,
     }
 }
 
@@ -73,6 +95,7 @@ struct Reader<'a> {
     /// The body being read.
     body: Body,
     in_function: bool,
+    only_metadata: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -93,17 +116,22 @@ impl<'a> Reader<'a> {
             function_blocks: Vec::new(),
             body: Body::default(),
             in_function: false,
+            only_metadata: false,
         };
         // Room for a typical shader, to save the first few doublings.
         reader.module.pools.text.reserve(2048);
         reader.module.globals.reserve(16);
+        reader.values.known.reserve(80);
         Ok(reader)
     }
 
     /// Reads the module block, leaving function bodies for later as LLVM does.
     fn declarations(&mut self) -> Result<()> {
         loop {
-            match self.decoder.next(&mut self.record.operands)? {
+            match self
+                .decoder
+                .next(&mut self.record.operands, TextRecords::NONE)?
+            {
                 Event::Block(header) if header.id == block::MODULE => {
                     self.block(
                         header,
@@ -149,6 +177,11 @@ impl<'a> Reader<'a> {
         match header.id {
             block::PARAMATTR | block::PARAMATTR_GROUP | block::TYPE if repeated => {
                 bail!("a {} comes twice, or too late", describe_block(header.id))
+            }
+            block::PARAMATTR | block::PARAMATTR_GROUP | block::VALUE_SYMTAB
+                if self.only_metadata =>
+            {
+                self.decoder.skip(header).map(drop)
             }
             // LLVM reads only the first, and only for the blocks that follow it.
             block::BLOCKINFO if !repeated && self.function_blocks.is_empty() => {
@@ -215,11 +248,14 @@ impl<'a> Reader<'a> {
         mut on_block: impl FnMut(&mut Self, &mut State, BlockHeader) -> Result<()>,
     ) -> Result<()> {
         self.decoder.enter(header)?;
+        let mut texts = text_records(header.id);
         if let Some(recorder) = &mut self.recorder {
             recorder.enter(header);
+            // A layout counts the characters as operands.
+            texts = TextRecords::NONE;
         }
         loop {
-            let event = self.decoder.next(&mut self.record.operands);
+            let event = self.decoder.next(&mut self.record.operands, texts);
             match event.map_err(|error| error.within(describe_block(header.id)))? {
                 Event::Record { abbreviation, code } => {
                     self.record.begin(code);
@@ -309,7 +345,13 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn rest_as_text(&mut self) -> Result<Text> {
-        self.text(self.record.left())
+        let Some(packed) = self.record.operands.packed.take() else {
+            return self.text(self.record.left());
+        };
+        let pool = &mut self.module.pools.text;
+        let start = pool.len();
+        self.decoder.unpack(packed, pool);
+        Ok(Text::new(start, pool.len()))
     }
 
     /// Takes a length, then that many operands as text.

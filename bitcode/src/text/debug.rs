@@ -114,8 +114,27 @@ fn spelling(kind: DebugKind, name: &str) -> Spelling {
     }
 }
 
+/// `name: `, padded so that it can be copied at a fixed size.
+struct Label([u8; 24], usize);
+
+impl Label {
+    fn new(name: &str) -> Self {
+        let mut text = [b' '; 24];
+        text[..name.len()].copy_from_slice(name.as_bytes());
+        text[name.len()] = b':';
+        Self(text, name.len() + 2)
+    }
+
+    #[inline]
+    fn put(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.1;
+        out.put(self.0).truncate(end);
+    }
+}
+
 struct Field {
     name: &'static str,
+    label: Label,
     index: usize,
     always: bool,
     spelling: Spelling,
@@ -137,6 +156,7 @@ fn plan(kind: DebugKind) -> &'static Plan {
             let name = word.trim_end_matches('!');
             Some(Field {
                 name,
+                label: Label::new(name),
                 index: index(name)?,
                 always: name != word,
                 spelling: spelling(kind, name),
@@ -190,11 +210,11 @@ impl Printer<'_> {
     ) {
         out.put("!").put(kind.name()).push(b'(');
         let start = out.len();
-        let label = |out: &mut Vec<u8>, name: &str| {
+        let label = |out: &mut Vec<u8>, label: &Label| {
             if out.len() > start {
                 out.put(", ");
             }
-            out.put(name).put(": ");
+            label.put(out);
         };
         for field in &plan(kind).printed {
             match (fields.get(field.index), field.spelling) {
@@ -202,19 +222,19 @@ impl Printer<'_> {
                     let text = id.and_then(|id| self.module.metadata_string(id));
                     let text = text.unwrap_or_default();
                     if field.always || !text.is_empty() {
-                        label(out, field.name);
+                        label(out, &field.label);
                         put_quoted(out, text);
                     }
                 }
                 (Some(&DebugField::Reference(id)), _) if field.always || id.is_some() => {
-                    label(out, field.name);
+                    label(out, &field.label);
                     self.reference(out, id, depth);
                 }
                 (Some(&DebugField::Number(value)), spelling)
                     if (field.always || value != 0)
                         && !is_implied(kind, field.name, fields, value) =>
                 {
-                    label(out, field.name);
+                    label(out, &field.label);
                     put_number(out, value, spelling);
                 }
                 _ => {}
@@ -224,7 +244,7 @@ impl Printer<'_> {
         if kind == DebugKind::DIExpression {
             put_expression(out, rest);
         } else if !rest.is_empty() {
-            label(out, "operands");
+            label(out, &Label::new("operands"));
             put_list(out.put("{"), rest, |out, field| {
                 if let DebugField::Reference(id) = *field {
                     self.reference(out, id, depth);

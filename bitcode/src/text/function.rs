@@ -29,8 +29,9 @@ impl Printer<'_> {
     pub fn function(&self, id: GlobalId) -> Option<FunctionPrinter<'_>> {
         let module = &*self.module;
         let body = module[id].body()?;
-        let mut cache = Cache::with_capacity(body.instructions.len() * 4 + 64);
-        let mut scope = Scope::default();
+        let mut cache = Cache::with_capacity(body.instructions.len() * 6 + 64);
+        let is_named = |instruction: &&Instruction| !instruction.name.is_empty();
+        let mut scope = Scope::with_capacity(body.instructions.iter().filter(is_named).count());
         let mut label = |name| cache.render(|out| scope.put_label(out, b'%', &module[name]));
         let arguments = body.arguments.iter().map(|a| label(a.name)).collect();
         let mut blocks = Vec::with_capacity(body.blocks.len());
@@ -246,7 +247,7 @@ impl<'a> FunctionPrinter<'a> {
 
     /// Every edge, by target. LLVM holds a block's latest use first, unless the file reorders them.
     fn edges_in_use_order(&self) -> Vec<Edge> {
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * (self.body.blocks.len() - 1));
         for from in self.body.block_ids().into_iter().rev() {
             let successors = self.module.successors(self.body, from);
             edges.extend(successors.map(|to| Edge { from, to }));

@@ -19,7 +19,10 @@ type Named<'a> = (&'a [u8], Cow<'a, [Option<MetadataId>]>);
 #[inline]
 pub(super) fn push_operands(module: &Module, id: MetadataId, stack: &mut Vec<MetadataId>) {
     match module[id] {
-        Metadata::Node { operands, .. } => stack.extend(module[operands].iter().rev().flatten()),
+        Metadata::Node { operands, .. } => {
+            let operands = module[operands].iter().rev().flatten();
+            operands.for_each(|&operand| stack.push(operand));
+        }
         Metadata::Debug { kind, fields, .. } => debug::push_operands(kind, &module[fields], stack),
         _ => {}
     }

@@ -12,12 +12,16 @@ struct Search<'a> {
     pending_types: Vec<TypeId>,
     pending_metadata: Vec<MetadataId>,
     found: Vec<TypeId>,
+    /// How many there are to find.
+    count: usize,
 }
 
 impl Printer<'_> {
     /// The structs, other than literals, that the module reaches.
     pub(super) fn find_structs(&self, names: &StructNames) -> Vec<TypeId> {
         let module = &*self.module;
+        let is_struct = |ty: &&Type| ty.name().is_some();
+        let count = module.types().iter().filter(is_struct).count();
         let mut search = Search {
             module,
             names,
@@ -26,9 +30,13 @@ impl Printer<'_> {
             seen_metadata: vec![false; module.metadata.len()],
             pending_types: Vec::with_capacity(32),
             pending_metadata: Vec::with_capacity(64),
-            found: Vec::with_capacity(16),
+            found: Vec::with_capacity(count),
+            count,
         };
         for (_, global) in self.globals_in_order() {
+            if search.is_done() {
+                break;
+            }
             search.ty(global.ty);
             let operands = match &global.kind {
                 GlobalKind::Variable(variable) => [variable.initializer, None, None],
@@ -39,6 +47,9 @@ impl Printer<'_> {
                 search.value(operand);
             }
             for instruction in global.body().map_or(&[][..], |body| &body.instructions) {
+                if search.is_done() {
+                    break;
+                }
                 if self.is_stripped_call(instruction) {
                     continue;
                 }
@@ -64,6 +75,11 @@ impl Printer<'_> {
 }
 
 impl Search<'_> {
+    #[inline]
+    fn is_done(&self) -> bool {
+        self.found.len() == self.count
+    }
+
     #[inline]
     fn ty(&mut self, ty: TypeId) {
         if !self.seen_types[ty.index()] {
@@ -117,7 +133,9 @@ impl Search<'_> {
 
     fn metadata(&mut self, root: MetadataId) {
         self.pending_metadata.push(root);
-        while let Some(id) = self.pending_metadata.pop() {
+        while !self.is_done()
+            && let Some(id) = self.pending_metadata.pop()
+        {
             if std::mem::replace(&mut self.seen_metadata[id.index()], true) {
                 continue;
             }

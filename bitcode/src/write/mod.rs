@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
                     self.text_record(code::DATALAYOUT, module.data_layout, run.recorded)
                 }
                 Section::Assembly => self.text_record(code::ASM, module.assembly, run.recorded),
-                Section::SectionNames => (run.share(&module.sections).iter())
+                Section::GlobalSections => (run.share(&module.sections).iter())
                     .for_each(|&name| self.text_record(code::SECTIONNAME, name, true)),
                 Section::Collectors => (run.share(&module.collectors).iter())
                     .for_each(|&name| self.text_record(code::GCNAME, name, true)),

@@ -2,9 +2,7 @@
 
 use std::cell::OnceCell;
 
-use dxil_bitcode::ir::{
-    BinaryOp, Body, CastOp, GlobalId, Instruction, Module, Op, Type, TypeId, Value,
-};
+use dxil_bitcode::ir::{BinaryOp, Body, CastOp, GlobalId, Instruction, Module, Op, Type, Value};
 use dxil_container::{ResourceClass, Version};
 use rustc_hash::FxHashMap;
 
@@ -25,6 +23,20 @@ enum UavKey {
     Range([u32; 3]),
 }
 
+/// Vectors count for nothing, whatever their elements.
+fn for_type(ty: &Type) -> Flags {
+    match ty {
+        Type::Double => Flags::DOUBLE_PRECISION,
+        Type::Half | Type::Integer { bits: 16 } => Flags::LOW_PRECISION_PRESENT,
+        Type::Integer { bits: 64 } => Flags::INT64_OPS,
+        Type::Pointer {
+            address_space: GROUP_SHARED_SPACE,
+            ..
+        } => Flags::REQUIRES_GROUP,
+        _ => Flags::EMPTY,
+    }
+}
+
 /// Reads function bodies one after another.
 pub(super) struct Scanner<'a> {
     module: &'a Module,
@@ -32,6 +44,8 @@ pub(super) struct Scanner<'a> {
     resources: &'a Resources,
     validator: Version,
     is_library: bool,
+    /// What a value of each type needs.
+    by_type: Vec<Flags>,
     uavs: OnceCell<FxHashMap<UavKey, usize>>,
     pub(super) causes: Causes,
     pub(super) atomic64_uavs: Vec<bool>,
@@ -53,6 +67,7 @@ impl<'a> Scanner<'a> {
             resources,
             validator,
             is_library,
+            by_type: module.types().iter().map(for_type).collect(),
             uavs: OnceCell::new(),
             causes,
             atomic64_uavs,
@@ -84,28 +99,13 @@ impl<'a> Scanner<'a> {
         needs
     }
 
-    /// Vectors count for nothing, whatever their elements.
-    #[inline]
-    fn for_type(&self, ty: TypeId) -> Flags {
-        match self.module[ty] {
-            Type::Double => Flags::DOUBLE_PRECISION,
-            Type::Half | Type::Integer { bits: 16 } => Flags::LOW_PRECISION_PRESENT,
-            Type::Integer { bits: 64 } => Flags::INT64_OPS,
-            Type::Pointer {
-                address_space: GROUP_SHARED_SPACE,
-                ..
-            } => Flags::REQUIRES_GROUP,
-            _ => Flags::EMPTY,
-        }
-    }
-
     fn for_types(&self, instruction: &Instruction, body: &Body) -> Flags {
         let module = self.module;
         let operands = module[instruction.operands]
             .iter()
             .map(|&operand| module.type_of(operand, body));
-        let flags = operands.fold(self.for_type(instruction.ty), |flags, ty| {
-            flags | self.for_type(ty)
+        let flags = operands.fold(self.by_type[instruction.ty.index()], |flags, ty| {
+            flags | self.by_type[ty.index()]
         });
         match instruction.op {
             _ if flags.is_empty() => flags,

@@ -36,7 +36,10 @@ impl<'a> References<'a> {
                 .into_iter()
                 .flat_map(|body| &body.instructions);
             let operands = instructions.flat_map(|instruction| &module[instruction.operands]);
-            operands.filter(|operand| matches!(operand, Value::Global(_) | Value::Constant(_)))
+            operands.filter(|operand| match **operand {
+                Value::Constant(id) => !module[id].kind.operands().is_empty(),
+                other => matches!(other, Value::Global(_)),
+            })
         };
         self.walks += 1;
         let is_new = |mark: &mut u32| std::mem::replace(mark, self.walks) != self.walks;

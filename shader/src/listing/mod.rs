@@ -47,7 +47,7 @@ fn listed_to<'a>(shader: &'a Shader<'_>, depth: Depth) -> Result<&'a Program> {
 fn reflection<'a>(shader: &'a Shader<'_>) -> Result<Option<&'a Program>> {
     match shader.input().part(ModulePart::Reflection.tag()) {
         Some(part) if part.program().is_ok() => {
-            shader.module(ModulePart::Reflection, Depth::Declarations)
+            shader.module(ModulePart::Reflection, Depth::Metadata)
         }
         _ => Ok(None),
     }

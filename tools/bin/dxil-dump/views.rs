@@ -130,7 +130,14 @@ fn highlighted(
 
 pub const LISTING: View = view("ll", |subject, report| {
     let shader = subject.code()?;
-    highlighted(report, |out| listing::write(&shader, out))
+    let mut spill = subject.stem.is_none().then(|| report.spiller());
+    highlighted(report, |out| {
+        listing::write_annotated(&shader, out, |_, _, out| {
+            if let Some(spill) = &mut spill {
+                spill(out);
+            }
+        })
+    })
 });
 
 pub const ANNOTATED: View = view("annotated.ll", |subject, report| {

@@ -146,8 +146,8 @@ impl<'a> Matching<'a> {
         let mut found = Vec::new();
         let mut seen = FxHashMap::<u64, [Option<usize>; 2]>::default();
         for reach in [Reach::Dataflow, Reach::Operands, Reach::Shape] {
-            for side in 0..2 {
-                for (index, key) in self.keys(side, &gap[side], reach).into_iter().enumerate() {
+            for (side, rows) in gap.iter().enumerate() {
+                for (index, key) in self.keys(side, rows, reach).into_iter().enumerate() {
                     let only = &mut seen.entry(key).or_default()[side];
                     *only = Some(only.map_or(index, |_| MANY));
                 }

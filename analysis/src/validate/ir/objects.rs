@@ -3,17 +3,23 @@
 use dxil_bitcode::ir::{Module, Type, TypeId};
 
 /// Types by name, with a `<` for a template.
-const OBJECTS: &str = "SamplerState SamplerComparisonState RaytracingAccelerationStructure \
-    AppendStructuredBuffer< ConsumeStructuredBuffer< ConstantBuffer< TextureBuffer< \
-    FeedbackTexture2D< FeedbackTexture2DArray< PointStream< LineStream< TriangleStream< \
-    NodeOutput< NodeOutputArray< EmptyNodeOutput EmptyNodeOutputArray EmptyNodeInput \
-    DispatchNodeInputRecord< GroupNodeInputRecords< ThreadNodeInputRecord< \
-    RWDispatchNodeInputRecord< RWGroupNodeInputRecords< RWThreadNodeInputRecord< \
-    GroupNodeOutputRecords< ThreadNodeOutputRecords<";
+#[rustfmt::skip]
+const OBJECTS: &[&str] = &[
+    "SamplerState", "SamplerComparisonState", "RaytracingAccelerationStructure",
+    "AppendStructuredBuffer<", "ConsumeStructuredBuffer<", "ConstantBuffer<", "TextureBuffer<",
+    "FeedbackTexture2D<", "FeedbackTexture2DArray<", "PointStream<", "LineStream<",
+    "TriangleStream<", "NodeOutput<", "NodeOutputArray<", "EmptyNodeOutput", "EmptyNodeOutputArray",
+    "EmptyNodeInput", "DispatchNodeInputRecord<", "GroupNodeInputRecords<",
+    "ThreadNodeInputRecord<", "RWDispatchNodeInputRecord<", "RWGroupNodeInputRecords<",
+    "RWThreadNodeInputRecord<", "GroupNodeOutputRecords<", "ThreadNodeOutputRecords<",
+];
 /// Likewise, those that may also have `RW` or `RasterizerOrdered` in front.
-const VIEWS: &str = "ByteAddressBuffer Buffer< StructuredBuffer< Texture1D< Texture1DArray< \
-    Texture2D< Texture2DArray< Texture2DMS< Texture2DMSArray< Texture3D< TextureCube< \
-    TextureCubeArray<";
+#[rustfmt::skip]
+const VIEWS: &[&str] = &[
+    "ByteAddressBuffer", "Buffer<", "StructuredBuffer<", "Texture1D<", "Texture1DArray<",
+    "Texture2D<", "Texture2DArray<", "Texture2DMS<", "Texture2DMSArray<", "Texture3D<",
+    "TextureCube<", "TextureCubeArray<",
+];
 
 fn is_object(name: &[u8]) -> bool {
     fn without<'a>(name: &'a [u8], prefixes: [&str; 2]) -> &'a [u8] {
@@ -26,7 +32,7 @@ fn is_object(name: &[u8]) -> bool {
         .split_inclusive(|&byte| byte == b'<')
         .next()
         .unwrap_or_default();
-    let lists = |list: &str, head: &[u8]| list.split(' ').any(|it| it.as_bytes() == head);
+    let lists = |list: &[&str], head: &[u8]| list.iter().any(|it| it.as_bytes() == head);
     name.starts_with(b"dx.types.")
         || !name.ends_with(b"_slice_type")
             && (lists(OBJECTS, head) || lists(VIEWS, without(head, ["RasterizerOrdered", "RW"])))

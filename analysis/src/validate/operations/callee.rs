@@ -19,10 +19,20 @@ struct Fit {
 }
 
 /// The fit of each pair of function and opcode, which is worked out once.
-#[derive(Default)]
-pub(super) struct Callees(FxHashMap<(GlobalId, Opcode), Fit>);
+pub(super) struct Callees {
+    fits: FxHashMap<(GlobalId, Opcode), Fit>,
+    /// A buffer for the name that a function should have.
+    name: Vec<u8>,
+}
 
 impl Callees {
+    pub fn new() -> Self {
+        Self {
+            fits: FxHashMap::with_capacity_and_hasher(48, Default::default()),
+            name: Vec::with_capacity(64),
+        }
+    }
+
     /// The instruction as a call to an operation, if it is one and its arguments can be trusted.
     #[inline]
     pub fn resolve<'a>(
@@ -76,9 +86,9 @@ impl Callees {
             return None;
         }
         let fit = *self
-            .0
+            .fits
             .entry((callee, op.opcode))
-            .or_insert_with(|| fit(cx, operation, callee));
+            .or_insert_with(|| fit(cx, operation, callee, &mut self.name));
         if !(fit.name && fit.overload && fit.ty) {
             report_misfit(&call, fit);
         }
@@ -86,7 +96,7 @@ impl Callees {
     }
 }
 
-fn fit(cx: &Context, operation: &'static Operation, callee: GlobalId) -> Fit {
+fn fit(cx: &Context, operation: &'static Operation, callee: GlobalId, name: &mut Vec<u8>) -> Fit {
     let Some(instance) = operation.instance(cx.module, cx.module[callee].value_type) else {
         return Fit {
             name: false,
@@ -95,8 +105,8 @@ fn fit(cx: &Context, operation: &'static Operation, callee: GlobalId) -> Fit {
         };
     };
     let overload = instance.is_allowed();
-    let mut name = Vec::with_capacity(64);
-    instance.put_function_name(&mut name);
+    name.clear();
+    instance.put_function_name(name);
     Fit {
         name: name == cx.module.name(callee) || overload && operation.is_named_after_struct(),
         overload,

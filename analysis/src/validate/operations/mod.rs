@@ -24,7 +24,7 @@ use super::Context;
 pub(super) fn check(cx: &Context) {
     let mut checker = Checker {
         cx,
-        callees: callee::Callees::default(),
+        callees: callee::Callees::new(),
         declarations: declarations::Uses::new(cx),
         handles: handles::Handles::new(cx),
         counters: buffers::Counters::default(),

@@ -115,7 +115,7 @@ fn escaped(name: &[u8]) -> Vec<u8> {
     for &byte in name {
         match byte {
             b' '..=b'~' if !b"\\\"".contains(&byte) => text.push(byte),
-            _ => _ = put!(text, "\\{byte:02X}"),
+            _ => put!(text, "\\{byte:02X}"),
         }
     }
     text

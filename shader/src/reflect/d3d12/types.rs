@@ -61,7 +61,7 @@ impl Description {
             "SCALAR" if scalar == "UINT" => this.name = b"dword".into(),
             "VECTOR" => _ = this.name.put_int(this.columns),
             "MATRIX_ROWS" | "MATRIX_COLUMNS" => {
-                _ = put!(this.name, "{}x{}", this.rows, this.columns)
+                put!(this.name, "{}x{}", this.rows, this.columns)
             }
             _ => {}
         }

@@ -15,7 +15,8 @@ const DLL_IMPORT: u32 = 1;
 pub(super) fn check(cx: &Context, form: &Form) {
     let module = cx.module;
     // Functions can share their type and their attributes, and either can be long.
-    let (mut takes_metadata, mut headers) = (FxHashMap::default(), FxHashMap::default());
+    let mut takes_metadata = vec![None; module.types().len()];
+    let mut headers = FxHashMap::with_capacity_and_hasher(module.globals.len(), Default::default());
     for (id, global) in module.iter_globals() {
         let name = || printable(module.name(id));
         let fault = match &global.kind {
@@ -25,7 +26,7 @@ pub(super) fn check(cx: &Context, form: &Form) {
                 if !module.name(id).starts_with(b"llvm.") {
                     let (ty, list) = (global.value_type, function.attributes);
                     let check_type = || module[ty].parameters().contains(&module.common.metadata);
-                    if *takes_metadata.entry(ty).or_insert_with(check_type) {
+                    if *takes_metadata[ty.index()].get_or_insert_with(check_type) {
                         malformed!(cx, id, "{} takes metadata, and is not LLVM's own", name());
                     }
                     let check_list = || attributes::header_fault(module, form, list, ty);
