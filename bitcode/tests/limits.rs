@@ -68,6 +68,28 @@ fn types_inside_types() {
     is_refused(nested(limits::TYPE_NESTING.max + 1), limits::TYPE_NESTING);
 }
 
+#[test]
+fn a_struct_that_holds_itself_through_a_function_type() {
+    let record = |code, operands: &[u64]| Entry::Record {
+        abbreviation: UNABBREVIATED,
+        code,
+        operands: operands.into(),
+    };
+    let (types, count, named_struct, function) = (17, 1, 20, 21);
+    let mut stream = Bitstream::default();
+    stream.entries = [MODULE, types]
+        .map(|id| Entry::Enter { id, width: 3 })
+        .into();
+    stream.entries.extend([
+        record(count, &[2]),
+        record(function, &[0, 1]),
+        record(named_struct, &[0, 0]),
+        Entry::End,
+        Entry::End,
+    ]);
+    is_refused(Module::read(&stream.write().unwrap()), limits::TYPE_NESTING);
+}
+
 /// Sums that cannot be folded, each of which uses the one before `uses` times.
 fn sums(depth: usize, uses: usize) -> Result<Module> {
     let text =

@@ -208,8 +208,8 @@ impl Reader<'_> {
     }
 }
 
-/// Bounds each type's depth as it is printed, which stops at named structs, and as it lies in
-/// memory, which stops at pointers. A struct that contains itself is over the second bound.
+/// Bounds each type's depth as it is printed, which stops at named structs, and as it is made
+/// up, which stops at pointers. A struct that contains itself is over the second bound.
 fn check_nesting(module: &Module) -> Result<()> {
     let count = module.types.len();
     // Named structs aside, a type uses only earlier ones.
@@ -242,7 +242,7 @@ fn contained_depth(
     limits::TYPE_NESTING.check(level)?;
     if known[ty.index()] == 0 {
         let mut deepest = 0;
-        if module[ty].element_count().is_some() {
+        if module[ty].pointee().is_none() {
             for member in module[ty].subtypes() {
                 deepest = deepest.max(contained_depth(module, member, level + 1, known)?);
             }
