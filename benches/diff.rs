@@ -57,15 +57,17 @@ fn edited_bitcode(bitcode: &[u8], change: impl FnOnce(&mut Module, &mut Body)) -
     module.write(&Layout::default()).unwrap()
 }
 
-/// Gives one arithmetic instruction near the middle another constant.
+/// Gives one instruction near the middle another floating-point constant.
 fn change_a_constant(module: &mut Module, body: &mut Body) {
     let (first, second) = body.instructions.split_at(body.instructions.len() / 2);
-    let is_fit = |it: &&Instruction| {
-        matches!(it.op, Op::Binary { .. }) && module.float_bits(module[it.operands][1]).is_some()
+    let find = |instruction: &Instruction| {
+        let is_constant = |&value: &Value| module.float_bits(value).is_some();
+        let index = module[instruction.operands].iter().position(is_constant)?;
+        Some((instruction.operands, index))
     };
-    let instruction = second.iter().chain(first).find(is_fit).unwrap();
-    let constant = module.add_constant(instruction.ty, ConstantKind::Float(0x1234));
-    module[instruction.operands][1] = constant;
+    let (operands, index) = second.iter().chain(first).find_map(find).unwrap();
+    let ty = module.type_of(module[operands][index], body);
+    module[operands][index] = module.add_constant(ty, ConstantKind::Float(0x1234));
 }
 
 /// Turns every `step`th operator into a subtraction.
