@@ -42,7 +42,16 @@ impl Error {
         }))
     }
 
+    /// What [`error!`](crate::error) calls, so that the formatting stays out of the caller's code.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(message: fmt::Arguments<'_>) -> Self {
+        Self::new(fmt::format(message))
+    }
+
     /// Places the fault at a byte, unless it has a place already.
+    #[cold]
     #[must_use]
     pub fn at_byte(mut self, byte: usize) -> Self {
         let byte = byte as u64;
@@ -51,6 +60,7 @@ impl Error {
     }
 
     /// Places the fault at a bit, unless it has a place already.
+    #[cold]
     #[must_use]
     pub fn at_bit(mut self, bit: u64) -> Self {
         self.0.offset.get_or_insert(Offset {
@@ -61,6 +71,7 @@ impl Error {
     }
 
     /// Moves the offset from a slice to the data that holds the slice at byte `start`.
+    #[cold]
     #[must_use]
     pub fn shifted(mut self, start: usize) -> Self {
         if let Some(offset) = &mut self.0.offset {
@@ -70,6 +81,7 @@ impl Error {
     }
 
     /// Names the container part, unless one is named already.
+    #[cold]
     #[must_use]
     pub fn in_part(mut self, tag: impl fmt::Display) -> Self {
         self.0.part.get_or_insert_with(|| tag.to_string());
@@ -77,6 +89,7 @@ impl Error {
     }
 
     /// Says what was being read, around what the error says so far.
+    #[cold]
     #[must_use]
     pub fn within(mut self, what: impl fmt::Display) -> Self {
         self.0.context.push(what.to_string());
@@ -142,7 +155,7 @@ impl<T> Context<T> for Result<T> {
 /// Builds an [`Error`] from a format string.
 #[macro_export]
 macro_rules! error {
-    ($($format:tt)+) => { $crate::Error::new(format!($($format)+)) };
+    ($($format:tt)+) => { $crate::Error::formatted(format_args!($($format)+)) };
 }
 
 /// Returns an [`Error`] built from a format string.

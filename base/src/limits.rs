@@ -46,6 +46,8 @@ limits! {
     STREAM_SIZE = 1 << 29;
     /// Bitstream blocks inside one another.
     BLOCK_NESTING = 32;
+    /// Abbreviations that BLOCKINFO defines, which every block looks through. LLVM defines 16.
+    SHARED_ABBREVIATIONS = 1024;
     /// Record operands per bit of a module. Abbreviations can make operands cost no bits.
     OPERANDS_PER_BIT = 2;
     /// Types inside one another, not counting the members of a named struct behind a pointer.

@@ -38,6 +38,32 @@ fn blocks_inside_blocks() {
 }
 
 #[test]
+fn abbreviations_that_every_block_looks_through() {
+    let (limit, block_info, set_block) = (limits::SHARED_ABBREVIATIONS, 0, 1);
+    let abbreviation = Abbreviation::new(&[Field::Literal(1)], None).unwrap();
+    let mut stream = Bitstream::default();
+    stream.entries = vec![
+        Entry::Enter {
+            id: block_info,
+            width: 2,
+        },
+        Entry::Record {
+            abbreviation: UNABBREVIATED,
+            code: set_block,
+            operands: vec![9],
+        },
+    ];
+    stream
+        .entries
+        .extend(vec![Entry::Define(abbreviation); limit.max]);
+    stream.entries.push(Entry::End);
+    let bytes = stream.write().unwrap();
+    assert_eq!(Bitstream::read(&bytes).unwrap().entries, stream.entries);
+    let twice = [&bytes[..], &bytes[MAGIC.len()..]].concat();
+    is_refused(Bitstream::read(&twice), limit);
+}
+
+#[test]
 fn operands_that_cost_no_bits() {
     let (id, width) = (MODULE, 3);
     let literals = Abbreviation::new(&[Field::Literal(99); 500], None).unwrap();

@@ -1,7 +1,5 @@
 //! Fixed-width and variable-width numbers in a stream of bits.
 
-use super::operands::GROUP;
-
 /// A way of writing something that is not the shortest or the usual one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Quirk {
@@ -16,14 +14,14 @@ enum QuirkKind {
 }
 
 #[inline(always)]
-fn mask(width: u32) -> u64 {
+pub(super) fn mask(width: u32) -> u64 {
     (1 << width) - 1
 }
 
 /// The number that a word starts with and its length, if that is at most eight chunks of six bits
 /// and the last is not zero. It closes the gaps in three steps, without a loop.
 #[inline(always)]
-fn six_bit_chunks(word: u64) -> Option<(u64, usize)> {
+pub(super) fn six_bit_chunks(word: u64) -> Option<(u64, usize)> {
     let ends = !word & 0x8208_2082_0820;
     let (word, bits) = (
         word & (ends ^ ends.wrapping_sub(1)),
@@ -64,7 +62,7 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline(always)]
-    fn window(&self, position: usize) -> u64 {
+    pub(super) fn window(&self, position: usize) -> u64 {
         let at = position / 8;
         let word = match self.bytes.get(at..at + 8) {
             Some(&[a, b, c, d, e, f, g, h]) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
@@ -145,84 +143,6 @@ impl<'a> BitReader<'a> {
                 }
                 return (value, position);
             }
-        }
-    }
-
-    /// An unabbreviated record's code and count, if the one is below 1,024 and the other below 32.
-    #[inline(always)]
-    pub(super) fn short_header(&mut self) -> Option<(u64, usize)> {
-        let word = self.window(self.position);
-        let (code, rest, bits) = match (word & 32, word >> 6 & 63) {
-            (0, _) => (word & 31, word >> 6, 12),
-            (_, high @ 1..32) => (word & 31 | high << 5, word >> 12, 18),
-            _ => return None,
-        };
-        (rest & 32 == 0).then(|| {
-            self.position += bits;
-            (code, rest as usize & 31)
-        })
-    }
-
-    /// Nearly every array has six-bit chunks, as every unabbreviated record has.
-    #[inline(always)]
-    pub(super) fn vbr6_array(&mut self, into: &mut [u64]) {
-        let mut position = self.position;
-        // One load serves several operands of one or two chunks.
-        let (mut word, mut reload_at) = (0, 0);
-        for slot in into {
-            if position >= reload_at {
-                word = self.window(position);
-                reload_at = position + (Self::WINDOW - 12) as usize;
-            }
-            if word & 32 == 0 {
-                (*slot, word, position) = (word & 31, word >> 6, position + 6);
-            } else if let second @ 1..32 = word >> 6 & 63 {
-                (*slot, word, position) = (word & 31 | second << 5, word >> 12, position + 12);
-            } else {
-                (*slot, position) = self.long_vbr(position, 6);
-                reload_at = 0;
-            }
-        }
-        self.position = position;
-    }
-
-    /// Reads `count` numbers of at most eight bits. `into` has [`GROUP`] slots to spare.
-    #[inline(always)]
-    pub(super) fn narrow_array(
-        &mut self,
-        width: u32,
-        count: usize,
-        into: &mut [u64],
-        decode: impl Fn(u64) -> u64,
-    ) {
-        let (start, step) = (self.position, width as usize);
-        let group = GROUP.min(Self::WINDOW as usize / step.max(1));
-        let groups = into.chunks_exact_mut(group).take(count.div_ceil(group));
-        for (index, slots) in groups.enumerate() {
-            let mut word = self.window(start + index * group * step);
-            for slot in slots {
-                *slot = decode(word & mask(width));
-                word >>= width;
-            }
-        }
-        self.position += count * step;
-    }
-
-    /// Appends `count` characters from `position`, of which `spread` makes `step` from each word.
-    #[inline(always)]
-    pub(super) fn characters(
-        &self,
-        (mut position, count): (usize, usize),
-        (width, step): (usize, usize),
-        into: &mut Vec<u8>,
-        spread: impl Fn(u64) -> [u8; 8],
-    ) {
-        let end = into.len() + count;
-        while into.len() < end {
-            let filled = end.min(into.len() + step);
-            into.extend_from_slice(&spread(self.window(position)));
-            into.truncate(filled);
-            position += width * step;
         }
     }
 

@@ -1,11 +1,12 @@
 //! From bytes to blocks and records, one at a time.
 
-use super::abbreviation::{CHAR6, Fields, Scopes};
+use super::abbreviation::{CHAR6, Shape, check_has_code};
 use super::bits::BitReader;
+use super::quick::{self, Ending};
+use super::scopes::Scopes;
 use super::*;
-use crate::codes::{block, describe_block};
+use crate::codes::describe_block;
 use dxil_base::{Error, bail, error, limits};
-use std::array;
 
 /// What the decoder met.
 #[derive(Clone, Copy)]
@@ -38,37 +39,9 @@ impl BlockHeader {
     }
 }
 
-/// An array of characters that ends a record, and has not been decoded.
-#[derive(Clone, Copy)]
-pub(crate) struct PackedText {
-    position: usize,
-    count: usize,
-    width: u32,
-}
-
-/// Which records end in text, which is quicker to decode as bytes than as operands.
-#[derive(Clone, Copy)]
-pub(crate) struct TextRecords {
-    /// A bit for each code.
-    codes: u64,
-    /// How many operands come before the text.
-    after: usize,
-}
-
-impl TextRecords {
-    pub(crate) const NONE: Self = Self { codes: 0, after: 0 };
-
-    pub(crate) const fn new(codes: &[u32], after: usize) -> Self {
-        let codes = match codes {
-            [] => 0,
-            [first, rest @ ..] => 1 << *first | Self::new(rest, after).codes,
-        };
-        Self { codes, after }
-    }
-}
-
 pub(crate) struct Decoder<'a> {
     bits: BitReader<'a>,
+    ending: Ending,
     scopes: Scopes,
     /// How many more operands the stream may yield.
     budget: usize,
@@ -90,6 +63,7 @@ impl<'a> Decoder<'a> {
         Ok(Self {
             start: bits.position,
             bits,
+            ending: Ending::of(bytes),
             scopes: Scopes::new(),
             budget,
         })
@@ -112,8 +86,8 @@ impl<'a> Decoder<'a> {
             .unwrap_or_default()
     }
 
-    pub(crate) fn newest_abbreviation(&self) -> Option<&Abbreviation> {
-        self.scopes.newest()
+    pub(crate) fn newest_abbreviation(&self) -> Option<Abbreviation> {
+        self.scopes.newest().map(Abbreviation::from)
     }
 
     pub(crate) fn into_quirks(mut self) -> Vec<Quirk> {
@@ -161,30 +135,30 @@ impl<'a> Decoder<'a> {
         self.locate(error!("a block is expected here"))
     }
 
-    /// Appends the characters that a record left packed.
-    #[inline]
-    pub(crate) fn unpack(&self, text: PackedText, into: &mut Vec<u8>) {
-        let place = (text.position, text.count);
-        match text.width {
-            8 => self.bits.characters(place, (8, 7), into, u64::to_le_bytes),
-            7 => self.bits.characters(place, (7, 8), into, |word| {
-                array::from_fn(|index| (word >> (7 * index)) as u8 & 127)
-            }),
-            _ => self.bits.characters(place, (6, 8), into, |word| {
-                array::from_fn(|index| CHAR6[(word >> (6 * index)) as usize % 64])
-            }),
-        }
+    /// The next event, if that is a record of the usual kind; if not, [`Self::next`] reads it. A
+    /// record among `texts` appends its text to `pool`. Not for BLOCKINFO, which steers decoding.
+    #[inline(always)]
+    pub(crate) fn usual_record(
+        &mut self,
+        operands: &mut Vec<u64>,
+        texts: TextRecords,
+        pool: &mut Vec<u8>,
+    ) -> Option<UsualRecord> {
+        self.start = self.bits.position;
+        let stream = (&mut self.bits, &self.ending, &self.scopes);
+        quick::record(stream, operands, (texts, pool))
     }
 
-    /// The next event. A record among `texts` may leave its text in [`Operands::packed`], which
-    /// the caller must take.
-    #[inline(always)]
-    pub(crate) fn next(&mut self, operands: &mut Operands, texts: TextRecords) -> Result<Event> {
+    /// The next event.
+    #[inline(never)]
+    pub(crate) fn next(&mut self, operands: &mut Vec<u64>) -> Result<Event> {
         self.start = self.bits.position;
         let abbreviation = self.bits.fixed(self.scopes.current.width) as u32;
         let event = match abbreviation {
-            UNABBREVIATED.. => self.record(abbreviation, operands, texts),
-            _ => self.structure(abbreviation),
+            UNABBREVIATED.. => self.record(abbreviation, operands),
+            END_BLOCK => self.end_block(),
+            ENTER_BLOCK => self.block_header(),
+            DEFINE_ABBREVIATION => self.definition(),
         };
         let is_whole = self.bits.position <= self.bits.bytes.len() * 8 && !self.bits.overflowed;
         match event {
@@ -203,75 +177,32 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    #[inline(always)]
-    fn record(
-        &mut self,
-        abbreviation: u32,
-        operands: &mut Operands,
-        texts: TextRecords,
-    ) -> Result<Event> {
+    #[inline(never)]
+    fn record(&mut self, abbreviation: u32, operands: &mut Vec<u64>) -> Result<Event> {
+        operands.clear();
         let code = if abbreviation == UNABBREVIATED {
-            let (code, count) = match self.bits.short_header() {
-                Some(header) => header,
-                None => self.any_header()?,
-            };
-            self.bits.vbr6_array(&mut operands.room(0, count)[..count]);
+            let (code, count) = (self.bits.vbr(6), count(&mut self.bits, 6, self.budget)?);
+            operands.extend((0..count).map(|_| self.bits.vbr(6)));
             code
         } else {
-            self.abbreviated(abbreviation, operands, texts)?
+            self.abbreviated(abbreviation, operands)?
         };
         self.spend(operands.len())?;
         let code = narrow(code, "a record's code")?;
-        if self.scopes.current.id == block::BLOCKINFO {
-            self.scopes.observe(code, operands);
-        }
+        self.scopes.observe(code, operands);
         Ok(Event::Record { abbreviation, code })
     }
 
-    #[inline(never)]
-    fn any_header(&mut self) -> Result<(u64, usize)> {
-        Ok((self.bits.vbr(6), count(&mut self.bits, 6, self.budget)?))
-    }
-
-    #[inline(always)]
-    fn abbreviated(&mut self, id: u32, operands: &mut Operands, texts: TextRecords) -> Result<u64> {
-        let Some(abbreviation) = self.scopes.get(id) else {
-            return Err(undefined(id));
+    fn abbreviated(&mut self, id: u32, operands: &mut Vec<u64>) -> Result<u64> {
+        let Some(Shape { fields, tail }) = self.scopes.get(id) else {
+            bail!("a record uses abbreviation {id}, which is not defined");
         };
-        let (bits, fields) = (&mut self.bits, &abbreviation.fields[..]);
-        let code = match fields[0] {
-            Field::Literal(code) => code,
-            field => any_scalar(bits, field),
-        };
-        for (&field, slot) in fields[1..].iter().zip(operands.room(0, fields.len() - 1)) {
-            *slot = scalar(bits, field);
+        let code = scalar(&mut self.bits, fields[0]);
+        operands.extend(fields[1..].iter().map(|&it| scalar(&mut self.bits, it)));
+        if let Some(tail) = tail {
+            self::tail(&mut self.bits, tail, self.budget, operands)?;
         }
-        let Some(tail) = abbreviation.tail else {
-            return Ok(code);
-        };
-        let is_text = code < 64 && texts.codes >> code & 1 != 0 && operands.len() == texts.after;
-        let width = match tail {
-            Tail::Array(Field::Fixed(width @ (7 | 8))) if is_text => width.into(),
-            Tail::Array(Field::Char6) if is_text => 6,
-            _ => return self::tail(bits, tail, self.budget, operands).map(|()| code),
-        };
-        let (count, position) = (count(bits, width.into(), self.budget)?, bits.position);
-        operands.packed = Some(PackedText {
-            position,
-            count,
-            width,
-        });
-        bits.position += count * width as usize;
         Ok(code)
-    }
-
-    #[inline(never)]
-    fn structure(&mut self, id: u32) -> Result<Event> {
-        match id {
-            END_BLOCK => self.end_block(),
-            ENTER_BLOCK => self.block_header(),
-            _ => self.definition(),
-        }
     }
 
     fn end_block(&mut self) -> Result<Event> {
@@ -307,10 +238,10 @@ impl<'a> Decoder<'a> {
         if count > self.bits.remaining() as u64 / 4 {
             bail!("an abbreviation of {count} fields runs past the end of the bitcode");
         }
-        let (mut fields, mut tail) = (Fields::new(), None);
+        let (start, mut tail) = (self.scopes.fields.len(), None);
         for left in (0..count).rev() {
             match (self.field()?, left) {
-                (Ok(field), _) => fields.push(field),
+                (Ok(field), _) => self.scopes.fields.push(field),
                 (Err(Tail::Blob), 0) => tail = Some(Tail::Blob),
                 (Err(Tail::Array(_)), 1) => {
                     let element = self
@@ -322,32 +253,30 @@ impl<'a> Decoder<'a> {
                 _ => bail!("an array or blob is not the last thing in its abbreviation"),
             }
         }
-        self.scopes.define(Abbreviation::of(fields, tail)?)?;
+        check_has_code(&self.scopes.fields[start..])?;
+        self.scopes.define(start, tail)?;
         Ok(Event::Define)
     }
 
     /// A field, or else the kind of tail that starts here.
     #[inline(always)]
     fn field(&mut self) -> Result<Result<Field, Tail>> {
-        if self.bits.fixed(1) == 1 {
+        let first = self.bits.window(self.bits.position);
+        if first & 1 == 1 {
+            self.bits.position += 1;
             return Ok(Ok(Field::Literal(self.bits.vbr(8))));
         }
-        let encoding = self.bits.fixed(3);
+        self.bits.position += 4;
         let mut width = || u8::try_from(self.bits.vbr(5)).unwrap_or(u8::MAX);
-        Ok(match encoding {
-            1 => Ok(Field::Fixed(width())),
-            2 => Ok(Field::Vbr(width())),
+        Ok(match first >> 1 & 7 {
+            1 => Ok(Field::Fixed(width()).checked()?),
+            2 => Ok(Field::Vbr(width()).checked()?),
             3 => Err(Tail::Array(Field::Char6)),
             4 => Ok(Field::Char6),
             5 => Err(Tail::Blob),
-            _ => bail!("an abbreviation uses the unknown encoding {encoding}"),
+            encoding => bail!("an abbreviation uses the unknown encoding {encoding}"),
         })
     }
-}
-
-#[cold]
-fn undefined(id: u32) -> Error {
-    error!("a record uses abbreviation {id}, which is not defined")
 }
 
 #[inline(always)]
@@ -386,13 +315,12 @@ fn check_count(count: u64, fits: bool, budget: usize) -> Result<()> {
     Ok(())
 }
 
-/// Appends the array or blob. Each width that text comes in has a loop of its own.
-#[inline(never)]
+/// Appends the array or blob.
 fn tail(
     bits: &mut BitReader<'_>,
     tail: Tail,
     budget: usize,
-    operands: &mut Operands,
+    operands: &mut Vec<u64>,
 ) -> Result<()> {
     let width = match tail {
         Tail::Array(Field::Literal(_)) => 0,
@@ -400,29 +328,16 @@ fn tail(
         Tail::Array(Field::Char6) => 6,
         Tail::Blob => 8,
     };
-    let count = count(bits, width.into(), budget)?;
-    let (into, plain) = (operands.room(operands.len(), count), |value| value);
+    let count = count(bits, width, budget)?;
     match tail {
-        Tail::Array(Field::Fixed(8)) => bits.narrow_array(8, count, into, plain),
-        Tail::Array(Field::Fixed(7)) => bits.narrow_array(7, count, into, plain),
-        Tail::Array(Field::Fixed(..7)) => bits.narrow_array(width, count, into, plain),
-        Tail::Array(Field::Char6) => {
-            bits.narrow_array(6, count, into, |index| CHAR6[index as usize].into());
-        }
-        Tail::Array(Field::Vbr(6)) => bits.vbr6_array(&mut into[..count]),
-        Tail::Array(field) => into[..count].fill_with(|| any_scalar(bits, field)),
+        Tail::Array(field) => operands.extend((0..count).map(|_| scalar(bits, field))),
         Tail::Blob => {
             bits.align();
-            bits.narrow_array(8, count, into, plain);
+            operands.extend((0..count).map(|_| bits.fixed(8)));
             bits.align();
         }
     }
     Ok(())
-}
-
-#[inline(never)]
-fn any_scalar(bits: &mut BitReader<'_>, field: Field) -> u64 {
-    scalar(bits, field)
 }
 
 #[inline(always)]

@@ -1,7 +1,8 @@
 //! From blocks and records to bytes.
 
-use super::abbreviation::{Scopes, char6_index};
+use super::abbreviation::{Shape, char6_index};
 use super::bits::BitWriter;
+use super::scopes::Scopes;
 use super::*;
 use dxil_base::bail;
 
@@ -87,7 +88,9 @@ impl<'a> Encoder<'a> {
                 self.field(element);
             }
         }
-        self.scopes.define(abbreviation.clone())
+        let start = self.scopes.fields.len();
+        self.scopes.fields.extend(&abbreviation.fields);
+        self.scopes.define(start, abbreviation.tail)
     }
 
     fn field(&mut self, field: Field) {
@@ -142,7 +145,7 @@ impl<'a> Encoder<'a> {
     }
 }
 
-fn abbreviated(bits: &mut BitWriter<'_>, abbreviation: &Abbreviation, code: u32, operands: &[u64]) {
+fn abbreviated(bits: &mut BitWriter<'_>, abbreviation: Shape<'_>, code: u32, operands: &[u64]) {
     let (first, rest) = operands.split_at(abbreviation.fields.len() - 1);
     scalar(bits, abbreviation.fields[0], code.into());
     for (&field, &operand) in abbreviation.fields[1..].iter().zip(first) {

@@ -1,6 +1,6 @@
 //! A bitstream entry by entry, for people: as text, and where two of them part.
 
-use super::{Decoder, Entry, Event, Operands, TextRecords, UNABBREVIATED};
+use super::{Decoder, Entry, Event, UNABBREVIATED};
 use crate::codes::{block, describe_block, describe_record, record_name};
 use dxil_base::text::Put;
 use dxil_base::{Error, Result, error, limits, put};
@@ -8,7 +8,7 @@ use dxil_base::{Error, Result, error, limits, put};
 /// Enters every block, known or not, until the module block ends.
 pub(super) struct Walk<'a> {
     pub(super) decoder: Decoder<'a>,
-    operands: Operands,
+    operands: Vec<u64>,
     /// The block that the latest entry stands in or ends, and how deep that is.
     block: Option<u32>,
     depth: usize,
@@ -18,7 +18,7 @@ impl<'a> Walk<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Result<Self> {
         Ok(Self {
             decoder: Decoder::new(bytes)?,
-            operands: Operands::default(),
+            operands: Vec::new(),
             block: None,
             depth: 0,
         })
@@ -30,7 +30,7 @@ impl<'a> Walk<'a> {
             return Ok(None);
         }
         (self.block, self.depth) = (self.decoder.block(), self.decoder.depth());
-        let event = self.decoder.next(&mut self.operands, TextRecords::NONE);
+        let event = self.decoder.next(&mut self.operands);
         Ok(match event.map_err(|error| self.in_block(error))? {
             Event::Block(header) => {
                 self.decoder.enter(header)?;
@@ -41,15 +41,11 @@ impl<'a> Walk<'a> {
             }
             _ if self.depth == 0 => return Err(self.decoder.outside_any_block()),
             Event::End => Some(Entry::End),
-            Event::Define => self
-                .decoder
-                .newest_abbreviation()
-                .cloned()
-                .map(Entry::Define),
+            Event::Define => self.decoder.newest_abbreviation().map(Entry::Define),
             Event::Record { abbreviation, code } => Some(Entry::Record {
                 abbreviation,
                 code,
-                operands: self.operands.to_vec(),
+                operands: self.operands.clone(),
             }),
         })
     }

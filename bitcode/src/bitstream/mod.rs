@@ -5,14 +5,16 @@ mod bits;
 mod decoder;
 mod encoder;
 mod inspect;
-mod operands;
+mod packed_text;
+mod quick;
+mod scopes;
 
 pub use abbreviation::{Abbreviation, Field, Tail};
 pub(crate) use bits::Quirk;
-pub(crate) use decoder::{BlockHeader, Decoder, Event, TextRecords};
+pub(crate) use decoder::{BlockHeader, Decoder, Event};
 pub(crate) use encoder::Encoder;
 pub use inspect::{dump, first_difference};
-pub(crate) use operands::Operands;
+pub(crate) use quick::{TextRecords, UsualRecord};
 
 use dxil_base::Result;
 

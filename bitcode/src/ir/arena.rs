@@ -57,6 +57,20 @@ ids! {
     BlockId;
 }
 
+impl MetadataId {
+    /// The id that a record gives as index + 1, with 0 for none.
+    #[inline]
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
+        NonZeroU32::new(number).map(Self)
+    }
+
+    /// The reverse of [`Self::from_number`].
+    #[inline]
+    pub(crate) fn number(id: Option<Self>) -> u32 {
+        id.map_or(0, |id| id.0.get())
+    }
+}
+
 /// Consecutive ids. It iterates over them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IdRange<Id> {

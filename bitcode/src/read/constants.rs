@@ -255,9 +255,9 @@ impl Reader<'_> {
 
     /// Bounds the depth of the constants from `first` on, which also rules out a cycle.
     pub(super) fn check_constant_nesting(&mut self, first: usize) -> Result<()> {
-        self.constant_depths.resize(self.module.constants.len(), 0);
         for (index, constant) in self.module.constants.iter().enumerate().skip(first) {
             if !constant.kind.operands().is_empty() {
+                self.constant_depths.resize(self.module.constants.len(), 0);
                 depth(
                     &self.module,
                     ConstantId::new(index),

@@ -22,11 +22,14 @@ impl Reader<'_> {
         let (constants, metadata) = (self.module.constants.len(), self.module.metadata.len());
         self.in_function = true;
         self.declare_arguments(id)?;
-        // An instruction averages two words and three operands.
+        // An instruction takes a word or more, and has three operands.
         let words = header.words as usize;
-        self.body.instructions.reserve(words / 2);
-        self.values.known.reserve(words / 2);
-        self.module.pools.values.reserve(words + words / 2);
+        self.body.instructions.reserve(words);
+        self.values.known.reserve(words);
+        self.module.pools.values.reserve(2 * words);
+        if !self.module.pools.fields.is_empty() {
+            self.module.locations.reserve(words / 8);
+        }
 
         let mut progress = Progress::default();
         self.block(
@@ -154,6 +157,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline]
     fn optional_node(&mut self) -> Result<Option<MetadataId>> {
         self.record
             .word()?

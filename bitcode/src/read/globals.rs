@@ -155,6 +155,7 @@ impl Reader<'_> {
     }
 
     /// Takes a value's id + 1, with 0 for none.
+    #[inline]
     fn optional_constant(&mut self, site: Site) -> Result<()> {
         if let Some(id) = self.record.optional(Record::word)?.checked_sub(1) {
             self.await_value(site, id, None);

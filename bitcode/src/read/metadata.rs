@@ -31,9 +31,9 @@ impl Numbering {
 impl Reader<'_> {
     pub(super) fn metadata(&mut self, header: BlockHeader) -> Result<()> {
         let expected = (header.words as usize).min(self.size / 4);
-        self.module.metadata.reserve(expected / 2);
-        self.module.pools.nodes.reserve(expected);
         if self.module.metadata.is_empty() {
+            self.module.metadata.reserve(expected / 2 + 16);
+            self.module.pools.nodes.reserve(expected + 32);
             self.module.metadata_kinds.reserve(18);
             self.module.named_metadata.reserve(16);
         }
@@ -79,17 +79,23 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// As [`Self::optional_metadata`] for each operand.
+    /// As [`Self::optional_metadata`] for each operand. Nearly always the numbers are the ids.
     #[inline]
     fn node_operands(&mut self) -> Result<List<Option<MetadataId>>> {
-        let numbers = (self.record).several_masked(self.record.left(), u32::MAX.into())?;
-        let (numbering, mut highest) = (&self.metadata, 0);
-        let operands = self.module.add_list(numbers.iter().map(|&number| {
-            highest = highest.max(number as u32);
-            let id = (number as u32).checked_sub(1)?;
-            Some(MetadataId::new(numbering.arena_index(id)))
+        let (count, mut highest) = (self.record.left(), 0);
+        let numbers = self.record.several(count)?.iter();
+        let operands = self.module.add_list(numbers.map(|&number| {
+            highest = number.max(highest);
+            MetadataId::from_number(number as u32)
         }));
-        highest.checked_sub(1).map(|id| self.metadata_id(id));
+        if highest > u32::MAX.into() || self.metadata.skipped > 0 {
+            self.record.taken -= count;
+            for index in 0..count {
+                self.module[operands][index] = self.optional_metadata()?;
+            }
+        } else if highest > 0 {
+            self.metadata_id(highest as u32 - 1);
+        }
         Ok(operands)
     }
 
@@ -149,30 +155,42 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn debug_node(&mut self, kind: DebugKind) -> Result<Metadata> {
         let distinct = self.record.flag()?;
         let start = self.module.pools.fields.len();
-        let (declared, required, rest) = (kind.fields(), kind.required_fields(), kind.rest());
-        for index in 0.. {
-            let left_out = self.record.left() == 0 && index >= required;
-            let field = match declared.get(index).map(|field| field.1).or(rest) {
-                Some(_) if left_out && index < declared.len() => DebugField::Number(0),
-                Some(_) if left_out => break,
-                None => break,
-                Some(FieldKind::Number) => DebugField::Number(self.record.take()?),
-                Some(FieldKind::Signed) => DebugField::Number(unzigzag(self.record.take()?)),
-                Some(FieldKind::Reference) => DebugField::Reference(self.optional_metadata()?),
-                Some(FieldKind::Required) => {
-                    let id = self.record.word()?;
-                    DebugField::Reference(Some(self.metadata_id(id)))
-                }
+        if start == 0 {
+            self.module.pools.fields.reserve(self.size / 32);
+        }
+        let (declared, required) = (kind.fields(), kind.required_fields());
+        for (index, &(_, how)) in declared.iter().enumerate() {
+            let field = match index >= required && self.record.left() == 0 {
+                true => DebugField::Number(0),
+                false => self.debug_field(how)?,
             };
+            self.module.pools.fields.push(field);
+        }
+        while let Some(how) = kind.rest().filter(|_| self.record.left() > 0) {
+            let field = self.debug_field(how)?;
             self.module.pools.fields.push(field);
         }
         Ok(Metadata::Debug {
             kind,
             distinct,
             fields: List::new(start, self.module.pools.fields.len()),
+        })
+    }
+
+    #[inline(always)]
+    fn debug_field(&mut self, how: FieldKind) -> Result<DebugField> {
+        Ok(match how {
+            FieldKind::Number => DebugField::Number(self.record.take()?),
+            FieldKind::Signed => DebugField::Number(unzigzag(self.record.take()?)),
+            FieldKind::Reference => DebugField::Reference(self.optional_metadata()?),
+            FieldKind::Required => {
+                let id = self.record.word()?;
+                DebugField::Reference(Some(self.metadata_id(id)))
+            }
         })
     }
 

@@ -64,14 +64,14 @@ impl Module {
 
 /// The records of a block whose readers end with [`Reader::rest_as_text`], or fail.
 const fn text_records(block: u32) -> TextRecords {
+    use codes::{metadata, module, symbol, types};
     match block {
-        block::TYPE => const { TextRecords::new(&[codes::types::STRUCT_NAME], 0) },
+        block::MODULE => const { TextRecords::new(&[module::TRIPLE, module::DATALAYOUT], &[]) },
+        block::TYPE => const { TextRecords::new(&[types::STRUCT_NAME], &[]) },
         block::METADATA => {
-            const { TextRecords::new(&[codes::metadata::STRING, codes::metadata::NAME], 0) }
+            const { TextRecords::new(&[metadata::STRING, metadata::NAME], &[metadata::KIND]) }
         }
-        block::VALUE_SYMTAB => {
-            const { TextRecords::new(&[codes::symbol::ENTRY, codes::symbol::BBENTRY], 1) }
-        }
+        block::VALUE_SYMTAB => const { TextRecords::new(&[], &[symbol::ENTRY, symbol::BBENTRY]) },
         _ => TextRecords::NONE,
     }
 }
@@ -119,19 +119,18 @@ impl<'a> Reader<'a> {
             only_metadata: false,
         };
         // Room for a typical shader, to save the first few doublings.
+        reader.record.operands.reserve(64);
         reader.module.pools.text.reserve(2048);
         reader.module.globals.reserve(16);
         reader.values.known.reserve(80);
+        reader.values.awaited.reserve(16);
         Ok(reader)
     }
 
     /// Reads the module block, leaving function bodies for later as LLVM does.
     fn declarations(&mut self) -> Result<()> {
         loop {
-            match self
-                .decoder
-                .next(&mut self.record.operands, TextRecords::NONE)?
-            {
+            match self.decoder.next(&mut self.record.operands)? {
                 Event::Block(header) if header.id == block::MODULE => {
                     self.block(
                         header,
@@ -185,7 +184,7 @@ impl<'a> Reader<'a> {
             }
             // LLVM reads only the first, and only for the blocks that follow it.
             block::BLOCKINFO if !repeated && self.function_blocks.is_empty() => {
-                self.leaf(header, |reader| reader.unknown_record())
+                self.block_info(header)
             }
             block::PARAMATTR => self.attribute_lists(header),
             block::PARAMATTR_GROUP => self.leaf(header, Self::attribute_group),
@@ -255,22 +254,58 @@ impl<'a> Reader<'a> {
             texts = TextRecords::NONE;
         }
         loop {
-            let event = self.decoder.next(&mut self.record.operands, texts);
-            match event.map_err(|error| error.within(describe_block(header.id)))? {
-                Event::Record { abbreviation, code } => {
-                    self.record.begin(code);
-                    on_record(self, state).map_err(|error| self.in_record(error, header.id))?;
-                    if let Some(recorder) = &mut self.recorder {
-                        recorder.record(abbreviation, &mut self.record);
+            let (operands, pool) = (&mut self.record.operands, &mut self.module.pools.text);
+            let usual = self.decoder.usual_record(operands, texts, pool);
+            let (abbreviation, code, text_start) = match usual {
+                Some(it) => (it.abbreviation, it.code, it.text_start),
+                None => match self.next_event(header.id)? {
+                    Event::Record { abbreviation, code } => (abbreviation, code, None),
+                    Event::Block(inner) => {
+                        on_block(self, state, inner).map_err(|error| self.decoder.locate(error))?;
+                        continue;
                     }
-                }
-                Event::Block(inner) => {
-                    on_block(self, state, inner).map_err(|error| self.decoder.locate(error))?
-                }
+                    Event::Define => continue,
+                    Event::End => return Ok(()),
+                },
+            };
+            self.record.begin(code, text_start);
+            on_record(self, state).map_err(|error| self.in_record(error, header.id))?;
+            self.note_record(abbreviation);
+        }
+    }
+
+    /// The next event other than a definition.
+    #[inline(never)]
+    fn next_event(&mut self, block: u32) -> Result<Event> {
+        loop {
+            let event = self.decoder.next(&mut self.record.operands);
+            match event.map_err(|error| error.within(describe_block(block)))? {
                 Event::Define => self.note_abbreviation(),
-                Event::End => return Ok(()),
+                event => return Ok(event),
             }
         }
+    }
+
+    /// The decoder acts on this block itself, so only the layout takes anything from it.
+    fn block_info(&mut self, header: BlockHeader) -> Result<()> {
+        self.decoder.enter(header)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.enter(header);
+        }
+        loop {
+            match self.next_event(header.id)? {
+                Event::Record { abbreviation, code } => {
+                    self.record.begin(code, None);
+                    self.unknown_record()?;
+                    self.note_record(abbreviation);
+                }
+                Event::Block(inner) => self.unknown_block(inner)?,
+                Event::Define => {}
+                Event::End => break,
+            }
+        }
+        self.recorder.as_mut().map(Recorder::leave);
+        Ok(())
     }
 
     /// Reads a block that holds only records.
@@ -296,11 +331,18 @@ impl<'a> Reader<'a> {
             .within(describe_block(block))
     }
 
+    #[inline]
+    fn note_record(&mut self, abbreviation: u32) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(abbreviation, &mut self.record);
+        }
+    }
+
     fn note_abbreviation(&mut self) {
         if let Some(recorder) = &mut self.recorder
             && let Some(abbreviation) = self.decoder.newest_abbreviation()
         {
-            recorder.verbatim(Verbatim::Abbreviation(abbreviation.clone()));
+            recorder.verbatim(Verbatim::Abbreviation(abbreviation));
         }
     }
 
@@ -328,7 +370,6 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes `count` operands as text.
-    #[inline]
     fn text(&mut self, count: usize) -> Result<Text> {
         let mut all = 0;
         let characters = self.record.several(count)?.iter();
@@ -343,15 +384,12 @@ impl<'a> Reader<'a> {
         Ok(text)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rest_as_text(&mut self) -> Result<Text> {
-        let Some(packed) = self.record.operands.packed.take() else {
-            return self.text(self.record.left());
-        };
-        let pool = &mut self.module.pools.text;
-        let start = pool.len();
-        self.decoder.unpack(packed, pool);
-        Ok(Text::new(start, pool.len()))
+        match self.record.text_start {
+            Some(start) => Ok(Text::new(start, self.module.pools.text.len())),
+            None => self.text(self.record.left()),
+        }
     }
 
     /// Takes a length, then that many operands as text.

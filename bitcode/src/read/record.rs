@@ -1,6 +1,5 @@
 //! One record's operands, taken in order.
 
-use crate::bitstream::Operands;
 use crate::ir::{Alignment, Value};
 use dxil_base::{Error, Result, bail, error};
 
@@ -8,7 +7,9 @@ use dxil_base::{Error, Result, bail, error};
 #[derive(Default)]
 pub(super) struct Record {
     pub(super) code: u32,
-    pub(super) operands: Operands,
+    pub(super) operands: Vec<u64>,
+    /// Where its text starts in the module's pool, if the decoder put it there.
+    pub(super) text_start: Option<usize>,
     pub(super) taken: usize,
     /// The operands that were put right, as they were.
     pub(super) respelled: Vec<(usize, u64)>,
@@ -20,8 +21,9 @@ pub(super) struct Record {
 
 impl Record {
     #[inline]
-    pub(super) fn begin(&mut self, code: u32) {
+    pub(super) fn begin(&mut self, code: u32, text_start: Option<usize>) {
         self.code = code;
+        self.text_start = text_start;
         self.taken = 0;
         self.respelled.clear();
     }
@@ -112,6 +114,7 @@ impl Record {
     }
 
     /// An index + 1 into a table of `len` items, with 0 for none.
+    #[inline]
     pub(super) fn index(&mut self, len: usize, what: &str) -> Result<Option<usize>> {
         match self.take()? {
             0 => Ok(None),
@@ -136,7 +139,7 @@ impl Record {
     }
 
     /// Takes `count` operands as [`Self::masked`] does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn several_masked(&mut self, count: usize, mask: u64) -> Result<&[u64]> {
         if self.several(count)?.iter().fold(0, |all, it| all | it) > mask {
             self.mask_taken(count, mask)?;

@@ -57,7 +57,7 @@ impl Recorder {
             record.subject.take(),
         );
         if take(&mut record.unknown) {
-            let operands = record.operands.to_vec();
+            let operands = record.operands.clone();
             return self.verbatim(Verbatim::UnknownRecord {
                 abbreviation,
                 code,

@@ -18,7 +18,7 @@ impl Reader<'_> {
     pub(super) fn types(&mut self, header: BlockHeader) -> Result<()> {
         let mut table = Table::default();
         // A type takes a few words, names included.
-        let expected = (header.words as usize / 2).clamp(24, 1024);
+        let expected = (header.words as usize / 2 + 16).min(1024);
         self.module.types.reserve(expected);
         self.module.type_ids = hashbrown::HashTable::with_capacity(expected);
         self.type_ids.reserve(expected);

@@ -12,7 +12,7 @@ pub(super) const PENDING: Value = Value::Index(0);
 #[derive(Default)]
 pub(super) struct Values {
     pub(super) known: Vec<(Value, TypeId)>,
-    awaited: Vec<Awaited>,
+    pub(super) awaited: Vec<Awaited>,
 }
 
 /// Where a value is to be put.
@@ -31,7 +31,7 @@ pub(super) enum Site {
     BlockAddress(ConstantId),
 }
 
-struct Awaited {
+pub(super) struct Awaited {
     site: Site,
     id: u32,
     ty: Option<TypeId>,

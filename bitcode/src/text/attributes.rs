@@ -5,6 +5,7 @@ use super::intrinsics;
 use crate::ir::{Attribute, AttributeKind as Kind, AttributeSlot, AttributesId, GlobalId, Module};
 use dxil_base::text::Put;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// The order in which LLVM holds built-in attributes, which is not that of their codes.
@@ -50,7 +51,7 @@ pub(super) struct AttributeTexts {
     intrinsics: FxHashMap<GlobalId, usize>,
     /// The text of each `#N`.
     numbered: Vec<Span>,
-    numbers: FxHashMap<Vec<u8>, u32>,
+    numbers: FxHashMap<SmallVec<[u8; 24]>, u32>,
 }
 
 impl AttributeTexts {
@@ -87,7 +88,7 @@ impl AttributeTexts {
             groups,
             intrinsics: FxHashMap::default(),
             numbered: Vec::new(),
-            numbers: FxHashMap::default(),
+            numbers: FxHashMap::with_capacity_and_hasher(7, Default::default()),
         };
         for (id, ..) in module.functions() {
             if let Some((function, parameters)) = intrinsics::attributes(module.name(id)) {
@@ -130,14 +131,19 @@ impl AttributeTexts {
     /// Gives the next `#N` to a group, unless an equal one has a number.
     #[inline]
     pub(super) fn number(&mut self, group: Option<usize>) {
-        let unnumbered = |group: &&mut Group| group.number.is_none();
-        if let Some(group) = group.map(|i| &mut self.groups[i]).filter(unnumbered) {
-            let text = self.cache.get(group.text).to_vec();
-            group.number = Some(*self.numbers.entry(text).or_insert_with(|| {
-                self.numbered.push(group.text);
-                self.numbered.len() as u32 - 1
-            }));
+        if let Some(group) = group.filter(|&group| self.groups[group].number.is_none()) {
+            self.number_anew(group);
         }
+    }
+
+    #[inline(never)]
+    fn number_anew(&mut self, group: usize) {
+        let group = &mut self.groups[group];
+        let text = SmallVec::from_slice(self.cache.get(group.text));
+        group.number = Some(*self.numbers.entry(text).or_insert_with(|| {
+            self.numbered.push(group.text);
+            self.numbered.len() as u32 - 1
+        }));
     }
 
     /// The attributes of a parameter or of the result.
@@ -189,11 +195,12 @@ impl Attributes {
     }
 }
 
+type BuiltIn = SmallVec<[(Kind, u64); 4]>;
 type Strings<'a> = BTreeMap<&'a [u8], &'a [u8]>;
 
 /// Flags, then those with a value, by that value; and strings by key. The last of a kind counts.
-fn in_order<'a>(module: &'a Module, attributes: &[Attribute]) -> (Vec<(Kind, u64)>, Strings<'a>) {
-    let (mut built_in, mut strings) = (Vec::new(), Strings::new());
+fn in_order<'a>(module: &'a Module, attributes: &[Attribute]) -> (BuiltIn, Strings<'a>) {
+    let (mut built_in, mut strings) = (BuiltIn::new(), Strings::new());
     for &attribute in attributes.iter().rev() {
         match attribute {
             Attribute::Flag(kind) => built_in.push((kind, 0)),

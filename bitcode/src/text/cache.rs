@@ -4,6 +4,9 @@
 /// linear in the module.
 pub(super) const SHORT: usize = 256;
 
+/// A copy of this fixed size is two moves, where one of the true size is a call.
+const CHUNK: usize = 32;
+
 /// A piece of a [`Cache`]. The empty span stands for text that was not kept.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Span {
@@ -60,9 +63,28 @@ impl Cache {
         }
     }
 
+    /// Keeps a copy of `prefix`, and what `render` appends to it.
+    #[inline]
+    pub(super) fn render_after(&mut self, prefix: Span, render: impl FnOnce(&mut Vec<u8>)) -> Span {
+        self.render(|out| {
+            let (start, end) = (prefix.start as usize, out.len() + prefix.len());
+            match out[start..].first_chunk::<8>() {
+                Some(&chunk) if prefix.len() <= 8 => out.extend_from_slice(&chunk),
+                _ => out.extend_from_within(start..start + prefix.len()),
+            }
+            out.truncate(end);
+            render(out);
+        })
+    }
+
     #[inline]
     pub(super) fn add(&mut self, text: &[u8]) -> Span {
         self.render(|out| out.extend_from_slice(text))
+    }
+
+    /// Lets the last texts be copied as quickly as the others.
+    pub(super) fn pad(&mut self) {
+        self.0.extend([0; CHUNK]);
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -76,8 +98,6 @@ impl Cache {
 
     #[inline(always)]
     pub(super) fn put(&self, out: &mut Vec<u8>, span: Span) {
-        // A copy of a fixed size is two moves, where one of the true size is a call.
-        const CHUNK: usize = 32;
         let start = span.start as usize;
         match self.0.get(start..start + CHUNK) {
             Some(chunk) if span.len() <= CHUNK => {

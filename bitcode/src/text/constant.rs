@@ -52,10 +52,9 @@ impl Printer<'_> {
         let mut compound = Vec::new();
         for index in 0..self.constants.len() {
             match self.module.constants[index].kind {
-                ConstantKind::Null
-                | ConstantKind::Undef
-                | ConstantKind::Integer(_)
-                | ConstantKind::Float(_) => self.cache_constant(index, &mut text),
+                ConstantKind::Integer(word) => self.cache_number(index, word as u64),
+                ConstantKind::Float(word) => self.cache_number(index, word),
+                ConstantKind::Null | ConstantKind::Undef => self.cache_constant(index, &mut text),
                 kind if (1..=FEW).contains(&kind.operands().len()) => compound.push(index),
                 _ => {}
             }
@@ -78,6 +77,16 @@ impl Printer<'_> {
     }
 
     #[inline]
+    fn cache_number(&mut self, index: usize, word: u64) {
+        let ty = self.module.constants[index].ty;
+        let (prefix, ty) = (self.types[ty.index()], &self.module[ty]);
+        if !prefix.is_empty() {
+            self.constants[index] = self
+                .cache
+                .render_after(prefix, |out| put_scalar(out, ty, word));
+        }
+    }
+
     fn cache_constant(&mut self, index: usize, text: &mut Vec<u8>) {
         let ty = self.types[self.module.constants[index].ty.index()];
         if (1..SHORT).contains(&ty.len()) {

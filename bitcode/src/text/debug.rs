@@ -169,15 +169,20 @@ fn plan(kind: DebugKind) -> &'static Plan {
     })
 }
 
-/// Queues a node's operands so that they come off the end of `stack` in LLVM's order.
-pub(super) fn push_operands(kind: DebugKind, fields: &[DebugField], stack: &mut Vec<MetadataId>) {
+/// Visits a node's operands in LLVM's order.
+#[inline]
+pub(super) fn for_each_operand(
+    kind: DebugKind,
+    fields: &[DebugField],
+    visit: impl FnMut(MetadataId),
+) {
     let declared = plan(kind).walked.iter().filter_map(|&i| fields.get(i));
     let rest = fields.get(kind.fields().len()..).unwrap_or_default();
-    for field in declared.chain(rest).rev() {
-        if let DebugField::Reference(Some(id)) = *field {
-            stack.push(id);
-        }
-    }
+    let reference = |field: &DebugField| match *field {
+        DebugField::Reference(id) => id,
+        DebugField::Number(_) => None,
+    };
+    declared.chain(rest).filter_map(reference).for_each(visit);
 }
 
 fn number(field: DebugField) -> u64 {

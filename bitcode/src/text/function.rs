@@ -26,9 +26,14 @@ pub struct FunctionPrinter<'a> {
 
 impl Printer<'_> {
     /// A printer for a function that has a body. Making one takes time linear in the body.
+    #[inline]
     pub fn function(&self, id: GlobalId) -> Option<FunctionPrinter<'_>> {
+        let body = self.module[id].body()?;
+        Some(self.label_values(id, body))
+    }
+
+    fn label_values<'a>(&'a self, id: GlobalId, body: &'a Body) -> FunctionPrinter<'a> {
         let module = &*self.module;
-        let body = module[id].body()?;
         let mut cache = Cache::with_capacity(body.instructions.len() * 6 + 64);
         let is_named = |instruction: &&Instruction| !instruction.name.is_empty();
         let mut scope = Scope::with_capacity(body.instructions.iter().filter(is_named).count());
@@ -52,7 +57,8 @@ impl Printer<'_> {
                 }
             }
         }
-        Some(FunctionPrinter {
+        cache.pad();
+        FunctionPrinter {
             printer: self,
             module,
             body,
@@ -62,7 +68,7 @@ impl Printer<'_> {
             blocks,
             instructions,
             pairs,
-        })
+        }
     }
 
     pub(super) fn cache_block_addresses(&mut self) {
@@ -179,7 +185,7 @@ impl<'a> FunctionPrinter<'a> {
     }
 
     /// Prints `%N = ` for an instruction that has a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn result(&self, out: &mut Vec<u8>, id: InstructionId) {
         let label = self.instructions[id.index()];
         if !label.is_empty() {

@@ -1,7 +1,7 @@
 //! Finds the metadata that LLVM holds as one: equal strings, constants, and nodes that are not
 //! distinct.
 
-use super::{Printer, metadata::push_operands};
+use super::Printer;
 use crate::ir::{DebugField, Metadata, MetadataId};
 use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxHasher;
@@ -13,9 +13,12 @@ impl Printer<'_> {
         let module = &*self.module;
         let count = module.metadata.len();
         let mut merged: Vec<MetadataId> = (0..count).map(MetadataId::new).collect();
+        if !self.has_twins() {
+            return merged;
+        }
         let mut first_of_its_kind = HashTable::with_capacity(count);
         let mut settle = |merged: &mut [MetadataId], id: MetadataId| {
-            let hash = self.hash(merged, id);
+            let hash = self.hash(id, |id| reference_key(merged, id));
             let is_equal =
                 |other: &(u64, MetadataId)| other.0 == hash && self.equal(merged, id, other.1);
             match first_of_its_kind.entry(hash, is_equal, |entry| entry.0) {
@@ -24,21 +27,15 @@ impl Printer<'_> {
             }
         };
 
+        let ids = (0..count).map(MetadataId::new);
+        let mut started: Vec<bool> = module.metadata.iter().map(|it| !it.is_node()).collect();
+        for leaf in ids.clone().filter(|id| started[id.index()]) {
+            settle(&mut merged, leaf);
+        }
+
         // A node is settled after its operands. One that a cycle leads back to stands for itself.
-        let mut started = vec![false; count];
         let (mut path, mut pending) = (Vec::new(), Vec::new());
-        for root in (0..count).map(MetadataId::new) {
-            if started[root.index()] {
-                continue;
-            }
-            // Writers put nearly every node after its operands.
-            if self.uses_only_earlier(root) {
-                started[root.index()] = true;
-                if !is_marked_distinct(module[root]) {
-                    settle(&mut merged, root);
-                }
-                continue;
-            }
+        for root in ids {
             pending.push(root);
             loop {
                 let own_start = path.last().map_or(0, |&(_, start)| start);
@@ -47,60 +44,52 @@ impl Printer<'_> {
                     settle(&mut merged, node);
                 } else if let Some(id) = pending.pop()
                     && !std::mem::replace(&mut started[id.index()], true)
-                    && !self.is_distinct(id)
+                    && !self.graph.is_distinct(id)
                 {
                     path.push((id, pending.len()));
-                    push_operands(module, id, &mut pending);
+                    self.graph.push_operands(id, &mut pending);
                 }
             }
         }
         merged
     }
 
+    /// Whether two items may be equal as they stand. If not, as in what LLVM writes, none merge.
+    fn has_twins(&self) -> bool {
+        let count = self.module.metadata.len();
+        let mut hashes = HashTable::with_capacity(count);
+        let ids = (0..count).map(MetadataId::new);
+        ids.filter(|&id| !self.graph.is_distinct(id)).any(|id| {
+            let hash = self.hash(id, |id| MetadataId::number(id).into());
+            let is_known = hashes.find(hash, |&known| known == hash).is_some();
+            hashes.insert_unique(hash, hash, |&hash| hash);
+            is_known
+        })
+    }
+
     #[inline]
-    fn uses_only_earlier(&self, id: MetadataId) -> bool {
-        let module = &*self.module;
-        match module[id] {
-            Metadata::Node { operands, .. } => module[operands].iter().all(|&it| it < Some(id)),
-            Metadata::Debug { fields, .. } => module[fields]
-                .iter()
-                .all(|&it| !matches!(it, DebugField::Reference(Some(it)) if it >= id)),
-            _ => true,
-        }
-    }
-
-    /// Whether a node is marked distinct or is its own operand, which LLVM takes for the same.
-    pub(super) fn is_distinct(&self, id: MetadataId) -> bool {
-        let module = &*self.module;
-        match module[id] {
-            Metadata::Node { distinct, operands } => {
-                distinct || module[operands].contains(&Some(id))
-            }
-            Metadata::Debug {
-                distinct, fields, ..
-            } => distinct || module[fields].contains(&DebugField::Reference(Some(id))),
-            _ => false,
-        }
-    }
-
-    fn hash(&self, merged: &[MetadataId], id: MetadataId) -> u64 {
+    fn hash(&self, id: MetadataId, key: impl Fn(Option<MetadataId>) -> u64) -> u64 {
         let module = &*self.module;
         let mut hasher = FxHasher::default();
         match module[id] {
-            Metadata::String(text) => module[text].hash(&mut hasher),
+            Metadata::String(text) => hasher.write(&module[text]),
             Metadata::Value(_) => match self.wrapped[id.index()] {
-                local if local.is_empty() => id.hash(&mut hasher),
-                text => self.cache.get(text).hash(&mut hasher),
+                local if local.is_empty() => (2, id).hash(&mut hasher),
+                text => {
+                    hasher.write_u8(1);
+                    hasher.write(self.cache.get(text))
+                }
             },
             Metadata::Node { operands, .. } => {
+                hasher.write_usize(operands.len() + 3);
                 for &operand in &module[operands] {
-                    hasher.write_u64(reference_key(merged, operand));
+                    hasher.write_u64(key(operand));
                 }
             }
             Metadata::Debug { kind, fields, .. } => {
-                kind.hash(&mut hasher);
+                hasher.write_u64(!(kind as u64));
                 for &field in &module[fields] {
-                    hasher.write_u64(field_key(merged, field));
+                    hasher.write_u64(field_key(field, &key));
                 }
             }
         }
@@ -122,7 +111,10 @@ impl Printer<'_> {
             }
             _ => match (module.debug_node(a), module.debug_node(b)) {
                 (Some(a), Some(b)) => {
-                    let keys = |list| <[_]>::iter(list).map(|&field| field_key(merged, field));
+                    let keys = |list| {
+                        <[_]>::iter(list)
+                            .map(|&field| field_key(field, |id| reference_key(merged, id)))
+                    };
                     a.kind == b.kind && keys(a.fields).eq(keys(b.fields))
                 }
                 _ => false,
@@ -131,23 +123,15 @@ impl Printer<'_> {
     }
 }
 
-fn is_marked_distinct(metadata: Metadata) -> bool {
-    use Metadata::{Debug, Node};
-    matches!(
-        metadata,
-        Node { distinct: true, .. } | Debug { distinct: true, .. }
-    )
-}
-
 #[inline]
 fn reference_key(merged: &[MetadataId], id: Option<MetadataId>) -> u64 {
     id.map_or(0, |id| merged[id.index()].index() as u64 + 1)
 }
 
 #[inline]
-fn field_key(merged: &[MetadataId], field: DebugField) -> u64 {
+fn field_key(field: DebugField, key: impl Fn(Option<MetadataId>) -> u64) -> u64 {
     match field {
         DebugField::Number(number) => number,
-        DebugField::Reference(id) => reference_key(merged, id),
+        DebugField::Reference(id) => key(id),
     }
 }

@@ -3,30 +3,17 @@
 use super::cache::Span;
 use super::names::{put_metadata_name, put_quoted};
 use super::numbering::Numbered;
-use super::{Printer, debug, is_full, put_list};
+use super::{Printer, is_full, put_list};
 use crate::ir::*;
 use dxil_base::text::Put;
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+use smallvec::SmallVec;
 
 /// How many levels of nodes the inline style spells out. Nodes can form cycles.
 const INLINE_DEPTH: u32 = 2;
 
 /// The name and operands of named metadata.
-type Named<'a> = (&'a [u8], Cow<'a, [Option<MetadataId>]>);
-
-/// Queues a node's operands so that they come off the end of `stack` in LLVM's order.
-#[inline]
-pub(super) fn push_operands(module: &Module, id: MetadataId, stack: &mut Vec<MetadataId>) {
-    match module[id] {
-        Metadata::Node { operands, .. } => {
-            let operands = module[operands].iter().rev().flatten();
-            operands.for_each(|&operand| stack.push(operand));
-        }
-        Metadata::Debug { kind, fields, .. } => debug::push_operands(kind, &module[fields], stack),
-        _ => {}
-    }
-}
+pub(super) type Named = (Text, SmallVec<[MetadataId; 4]>);
 
 impl Printer<'_> {
     /// Prints metadata as an operand: `!7`, `!"text"` or `i32 1`.
@@ -39,15 +26,20 @@ impl Printer<'_> {
         self.contents(out, id, INLINE_DEPTH);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&self, out: &mut Vec<u8>, id: Option<MetadataId>, depth: u32) {
+        match id.map(|id| self.wrapped[id.index()]) {
+            Some(span) if !span.is_empty() => self.cache.put(out, span),
+            _ => self.render_reference(out, id, depth),
+        }
+    }
+
+    #[inline(never)]
+    fn render_reference(&self, out: &mut Vec<u8>, id: Option<MetadataId>, depth: u32) {
         let Some(id) = id else {
             out.put("null");
             return;
         };
-        if !self.wrapped[id.index()].is_empty() {
-            return self.cache.put(out, self.wrapped[id.index()]);
-        }
         match self.numbering.of_node(id) {
             Some(number) if !self.inline => _ = out.put("!").put_int(number),
             _ if depth == 0 && self.module[id].is_node() => _ = out.put("!..."),
@@ -60,7 +52,7 @@ impl Printer<'_> {
             return;
         }
         let module = &*self.module;
-        if self.is_distinct(id) {
+        if self.graph.is_distinct(id) {
             out.put("distinct ");
         }
         match module[id] {
@@ -105,24 +97,35 @@ impl Printer<'_> {
         }
     }
 
-    /// The named metadata that is kept, with entries of one name joined.
-    pub(super) fn named_metadata(&self) -> Vec<Named<'_>> {
+    pub(super) fn cache_node_numbers(&mut self) {
+        let numbered = self.numbering.in_order.iter().filter(|_| !self.inline);
+        for (number, numbered) in (0u32..).zip(numbered) {
+            if let Numbered::Node(id) = numbered {
+                self.wrapped[id.index()] =
+                    self.cache.render(|out| _ = out.put("!").put_int(number));
+            }
+        }
+    }
+
+    /// Finds the named metadata that is kept, and joins entries of one name.
+    pub(super) fn join_named_metadata(&mut self) {
         let module = &*self.module;
         let count = module.named_metadata.len();
-        let mut joined: Vec<Named> = Vec::with_capacity(count);
+        self.named.reserve(count);
         let mut indices = FxHashMap::with_capacity_and_hasher(count, Default::default());
         for named in &module.named_metadata {
-            let (name, operands) = (&module[named.name], &module[named.operands]);
+            let name = &module[named.name];
             if self.stripped && name.starts_with(b"llvm.dbg.") {
                 continue;
             }
-            let index = *indices.entry(name).or_insert(joined.len());
-            match joined.get_mut(index) {
-                Some(earlier) => earlier.1.to_mut().extend(operands),
-                None => joined.push((name, operands.into())),
+            let index = *indices.entry(name).or_insert(self.named.len());
+            if index == self.named.len() {
+                self.named.push((named.name, SmallVec::new()));
+            }
+            for &operand in module[named.operands].iter().flatten() {
+                self.named[index].1.push(operand);
             }
         }
-        joined
     }
 
     pub(super) fn attachments(&self, out: &mut Vec<u8>, list: List<Attachment>, separator: &str) {
@@ -156,9 +159,12 @@ impl Printer<'_> {
 
     /// Prints the end of the module: the named metadata, and every numbered node.
     pub(super) fn metadata_definitions(&self, out: &mut Vec<u8>) {
-        for (index, (name, operands)) in self.named_metadata().iter().enumerate() {
-            put_metadata_name(out.put(if index == 0 { "\n" } else { "" }), name);
-            let put = |out: &mut Vec<u8>, &id| self.reference(out, id, INLINE_DEPTH);
+        for (index, (name, operands)) in self.named.iter().enumerate() {
+            put_metadata_name(
+                out.put(if index == 0 { "\n" } else { "" }),
+                &self.module[*name],
+            );
+            let put = |out: &mut Vec<u8>, &id| self.metadata(out, id);
             put_list(out.put(" = !{"), operands.iter(), put);
             out.put("}\n");
         }

@@ -24,6 +24,7 @@ mod dwarf;
 mod fold;
 mod function;
 mod global;
+mod graph;
 mod instruction;
 mod intrinsics;
 mod merge;
@@ -44,6 +45,8 @@ use crate::ir::{BlockId, GlobalId, InstructionId, Module, TypeId};
 use attributes::AttributeTexts;
 use cache::{Cache, Span};
 use dxil_base::limits::OUTPUT_SIZE;
+use graph::Graph;
+use metadata::Named;
 use numbering::Numbering;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -86,8 +89,10 @@ pub struct Printer<'a> {
     /// The labels of the blocks whose address is taken.
     block_addresses: FxHashMap<(GlobalId, BlockId), Span>,
     attributes: AttributeTexts,
-    /// Each constant that metadata wraps, after its type.
+    /// Metadata as an operand, if it is a constant or, once they are numbered, a node.
     wrapped: Vec<Span>,
+    graph: Graph,
+    named: Vec<Named>,
     numbering: Numbering,
 }
 
@@ -99,9 +104,12 @@ impl<'a> Printer<'a> {
 
     /// A printer that departs from LLVM's text.
     pub fn with_style(module: &'a Module, style: &Style) -> Self {
+        let loaded = upgrade::loaded(module);
         let mut printer = Self {
             stripped: style.without_debug || module.has_stale_debug_info(),
-            module: upgrade::loaded(module),
+            graph: Graph::new(&loaded),
+            named: Vec::new(),
+            module: loaded,
             inline: style.inline,
             stripped_functions: [None; 2],
             cache: Cache::new(),
@@ -116,6 +124,7 @@ impl<'a> Printer<'a> {
         };
         // Each step prints with what the steps before it have cached.
         printer.find_stripped_functions();
+        printer.join_named_metadata();
         printer.numbering.rank_kinds(module);
         printer.cache_types(style);
         printer.cache_globals(style);
@@ -123,6 +132,8 @@ impl<'a> Printer<'a> {
         printer.cache_constants();
         printer.cache_wrapped_constants();
         printer.number();
+        printer.cache_node_numbers();
+        printer.cache.pad();
         printer
     }
 }

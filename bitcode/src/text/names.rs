@@ -6,33 +6,35 @@ use std::borrow::Cow;
 
 pub(super) const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";
 
-/// How a byte can be printed.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Plain,
-    Quoted,
-    Escaped,
+/// Whether a name of such bytes needs no quotes.
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    static PLAIN: [bool; 256] = {
+        let (mut plain, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            plain[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+            byte += 1;
+        }
+        plain
+    };
+    PLAIN[usize::from(byte)]
 }
 
 #[inline]
-fn class(byte: u8) -> Class {
-    const CLASSES: [Class; 256] = {
-        let (mut classes, mut byte) = ([Class::Escaped; 256], b' ');
-        while byte <= b'~' {
-            classes[byte as usize] = match byte {
-                b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'.' | b'_' => Class::Plain,
-                b'"' | b'\\' => Class::Escaped,
-                _ => Class::Quoted,
-            };
-            byte += 1;
-        }
-        classes
-    };
-    CLASSES[usize::from(byte)]
+fn is_all_plain(name: &[u8]) -> bool {
+    name.iter().fold(true, |all, &byte| all & is_plain(byte))
 }
 
-fn is_plain(byte: u8) -> bool {
-    class(byte) == Class::Plain
+/// How many of eight bytes come before the first that cannot stand in quotes.
+#[inline]
+fn quotable(bytes: [u8; 8]) -> usize {
+    const EACH: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(bytes);
+    // A byte's top bit marks it. A borrow or carry can mark only bytes after the first.
+    let equal = |byte: u8| (word ^ (EACH * u64::from(byte))).wrapping_sub(EACH);
+    let unprintable = word | word.wrapping_sub(EACH * 0x20) | word.wrapping_add(EACH);
+    ((unprintable | equal(b'"') | equal(b'\\')) & (EACH * 0x80)).trailing_zeros() as usize / 8
 }
 
 fn put_escape(out: &mut Vec<u8>, byte: u8) {
@@ -42,20 +44,29 @@ fn put_escape(out: &mut Vec<u8>, byte: u8) {
 
 /// Prints text in quotes, with `\XX` for each byte that cannot stand there.
 pub(super) fn put_quoted(out: &mut Vec<u8>, mut text: &[u8]) {
-    let needs_escape = |&byte: &u8| class(byte) == Class::Escaped;
     out.push(b'"');
-    while let Some(index) = text.iter().position(needs_escape) {
-        out.put(&text[..index]);
-        put_escape(out, text[index]);
-        text = &text[index + 1..];
+    while let Some(&chunk) = text.first_chunk() {
+        let count = quotable(chunk);
+        out.put(chunk);
+        if count < 8 {
+            out.truncate(out.len() - 8 + count);
+            put_escape(out, chunk[count]);
+        }
+        text = &text[8.min(count + 1)..];
     }
-    out.put(text).push(b'"');
+    for &byte in text {
+        match byte {
+            b'"' | b'\\' | ..b' ' | 0x7F.. => put_escape(out, byte),
+            _ => out.push(byte),
+        }
+    }
+    out.push(b'"');
 }
 
 /// Prints the name of a value, struct or comdat after its sigil, in quotes if it needs them.
 pub(super) fn put_name(out: &mut Vec<u8>, sigil: u8, name: &[u8]) {
     out.push(sigil);
-    if name.first().is_some_and(u8::is_ascii_digit) || !name.iter().copied().all(is_plain) {
+    if name.first().is_some_and(u8::is_ascii_digit) || !is_all_plain(name) {
         put_quoted(out, name);
     } else {
         out.put(name);
@@ -68,7 +79,7 @@ pub(super) fn put_metadata_name(out: &mut Vec<u8>, name: &[u8]) {
     if name.is_empty() {
         out.put("<empty name> ");
     }
-    if name.first().is_some_and(u8::is_ascii_alphabetic) && name.iter().copied().all(is_plain) {
+    if name.first().is_some_and(u8::is_ascii_alphabetic) && is_all_plain(name) {
         return out.extend_from_slice(name);
     }
     for (index, &byte) in name.iter().enumerate() {
@@ -121,6 +132,21 @@ impl<'a> Scope<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_byte_is_escaped_alike_in_every_place() {
+        for (byte, place) in (0..=255).flat_map(|byte| (0..11).map(move |place| (byte, place))) {
+            let (mut text, mut out) = ([b'~'; 11], Vec::new());
+            text[place] = byte;
+            put_quoted(&mut out, &text);
+            let shown = match char::from(byte) {
+                plain @ ' '..='~' if !"\"\\".contains(plain) => plain.to_string(),
+                _ => format!("\\{byte:02X}"),
+            };
+            let (before, after) = ("~".repeat(place), "~".repeat(10 - place));
+            assert_eq!(out, format!("\"{before}{shown}{after}\"").as_bytes());
+        }
+    }
 
     #[test]
     fn labels_are_quoted_numbered_and_unique() {

@@ -1,6 +1,6 @@
 //! The `!N` of each node and the `#N` of each group of attributes.
 
-use super::{Printer, metadata::push_operands};
+use super::{Printer, graph::Graph};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -59,6 +59,7 @@ impl Numbering {
 /// Numbers nodes in pre-order.
 struct Walk<'a> {
     module: &'a Module,
+    graph: &'a Graph,
     numbering: Numbering,
     pending: Vec<MetadataId>,
     /// Each location so far, with its references merged.
@@ -71,13 +72,20 @@ impl Walk<'_> {
         Some(self.numbering.in_order.len() as u32 - 1)
     }
 
+    #[inline]
     fn node(&mut self, root: MetadataId) {
+        if self.numbering.nodes[root.index()].is_none() {
+            self.new_node(root);
+        }
+    }
+
+    fn new_node(&mut self, root: MetadataId) {
         self.pending.push(root);
         while let Some(id) = self.pending.pop() {
             let id = self.numbering.merged[id.index()];
             if self.numbering.nodes[id.index()].is_none() && self.module[id].is_node() {
                 self.numbering.nodes[id.index()] = self.add(Numbered::Node(id));
-                push_operands(self.module, id, &mut self.pending);
+                self.graph.push_operands(id, &mut self.pending);
             }
         }
     }
@@ -157,6 +165,7 @@ impl Printer<'_> {
         let module = &*self.module;
         let mut walk = Walk {
             module,
+            graph: &self.graph,
             numbering: Numbering {
                 kind_ranks: self.numbering.kind_ranks.clone(),
                 merged: self.merge_metadata(),
@@ -171,8 +180,8 @@ impl Printer<'_> {
             walk.locations.reserve(module.locations.len());
             walk.add_location_nodes();
         }
-        for (_, operands) in self.named_metadata() {
-            operands.iter().flatten().for_each(|&id| walk.node(id));
+        for (_, operands) in &self.named {
+            operands.iter().for_each(|&id| walk.node(id));
         }
         for (id, _, function) in module.functions() {
             if !self.is_stripped(id) {

@@ -3,7 +3,7 @@
 use crate::ir::{Module, Type, TypeId};
 use dxil_base::text::Put;
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 
 /// The names of a module's structs once loaded. A struct whose name is taken merges with the one
 /// that has it if their members are the same, and gets a numeric suffix if not.
@@ -19,7 +19,11 @@ impl<'a> StructNames<'a> {
     /// The names in `module`, loaded alone or after another.
     pub fn new(module: &'a Module, after: Option<&'a Module>) -> Self {
         let mut context = Context::default();
+        let types = module.types().len() + after.map_or(0, |it| it.types().len());
+        context.identities.reserve(types);
+        context.by_name.reserve(types / 3);
         if let Some(earlier) = after {
+            context.shapes.reserve(14);
             context.load(earlier);
         }
         context.load(module)
@@ -51,9 +55,24 @@ impl Loaded<'_> {
     }
 }
 
+/// A name without its numeric suffix, and the suffix. So one can be added without a copy.
+type Name<'a> = (&'a [u8], Option<u32>);
+
+fn split_suffix(name: &[u8]) -> Name<'_> {
+    let digits = name.iter().rev().take_while(|it| it.is_ascii_digit());
+    let (stem, digits) = name.split_at(name.len() - digits.count());
+    let suffixed = || match (stem, digits) {
+        ([stem @ .., b'.'], [b'0'] | [b'1'..=b'9', ..]) => {
+            Some((stem, Some(str::from_utf8(digits).ok()?.parse().ok()?)))
+        }
+        _ => None,
+    };
+    suffixed().unwrap_or((name, None))
+}
+
 #[derive(Default)]
 struct Context<'a> {
-    by_name: FxHashMap<Cow<'a, [u8]>, Loaded<'a>>,
+    by_name: FxHashMap<Name<'a>, Loaded<'a>>,
     next_suffix: u32,
     /// For each loaded type that has been asked about, the first one equal to it.
     identities: Vec<Option<TypeId>>,
@@ -70,21 +89,22 @@ impl<'a> Context<'a> {
         };
         let first = self.identities.len();
         self.identities.resize(first + module.types().len(), None);
-        self.by_name.reserve(module.types().len() / 2);
         for ty in (0..module.types().len()).map(TypeId::new) {
             let name = module.struct_name(ty);
             if name.is_empty() {
                 continue;
             }
             let new = Loaded { module, first, ty };
-            let holder = *self.by_name.entry(name.into()).or_insert(new);
+            let holder = *self.by_name.entry(split_suffix(name)).or_insert(new);
             if holder.index() == new.index() {
                 continue;
             }
             // A struct takes its suffix before it is found to merge.
-            let suffixed = self.take_suffix(name, new);
+            let suffix = self.take_suffix(name, new);
             if !self.same_members(holder, new) {
-                names.renamed.insert(ty, suffixed);
+                let mut renamed = name.to_vec();
+                renamed.put(".").put_int(suffix);
+                names.renamed.insert(ty, renamed);
                 continue;
             }
             self.identities[new.index()] = Some(self.identity(holder));
@@ -95,14 +115,13 @@ impl<'a> Context<'a> {
         names
     }
 
-    fn take_suffix(&mut self, name: &[u8], owner: Loaded<'a>) -> Vec<u8> {
+    fn take_suffix(&mut self, name: &'a [u8], owner: Loaded<'a>) -> u32 {
         loop {
-            let mut suffixed = Vec::with_capacity(name.len() + 4);
-            suffixed.put(name).put(".").put_int(self.next_suffix);
+            let suffix = self.next_suffix;
             self.next_suffix += 1;
-            if !self.by_name.contains_key(&suffixed[..]) {
-                self.by_name.insert(suffixed.clone().into(), owner);
-                return suffixed;
+            if let Entry::Vacant(free) = self.by_name.entry((name, Some(suffix))) {
+                free.insert(owner);
+                return suffix;
             }
         }
     }

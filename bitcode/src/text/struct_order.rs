@@ -1,12 +1,15 @@
 //! The order in which LLVM comes upon a module's structs, which is the order it defines them in.
 
-use super::{Printer, StructNames, metadata::push_operands};
+use super::graph::{Graph, is_number};
+use super::{Printer, StructNames};
 use crate::ir::*;
 
 struct Search<'a> {
     module: &'a Module,
+    graph: &'a Graph,
     names: &'a StructNames<'a>,
     seen_types: Vec<bool>,
+    /// Numbers count as seen from the start.
     seen_constants: Vec<bool>,
     seen_metadata: Vec<bool>,
     pending_types: Vec<TypeId>,
@@ -22,11 +25,13 @@ impl Printer<'_> {
         let module = &*self.module;
         let is_struct = |ty: &&Type| ty.name().is_some();
         let count = module.types().iter().filter(is_struct).count();
+        let constants = (0..module.constants.len()).map(ConstantId::new);
         let mut search = Search {
             module,
+            graph: &self.graph,
             names,
             seen_types: vec![false; module.types().len()],
-            seen_constants: vec![false; module.constants.len()],
+            seen_constants: constants.map(|id| is_number(module, id)).collect(),
             seen_metadata: vec![false; module.metadata.len()],
             pending_types: Vec::with_capacity(32),
             pending_metadata: Vec::with_capacity(64),
@@ -64,11 +69,8 @@ impl Printer<'_> {
                 }
             }
         }
-        for (_, operands) in self.named_metadata() {
-            operands
-                .iter()
-                .flatten()
-                .for_each(|&id| search.metadata(id));
+        for (_, operands) in &self.named {
+            operands.iter().for_each(|&id| search.metadata(id));
         }
         search.found
     }
@@ -80,7 +82,7 @@ impl Search<'_> {
         self.found.len() == self.count
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, ty: TypeId) {
         if !self.seen_types[ty.index()] {
             self.new_type(ty);
@@ -88,6 +90,7 @@ impl Search<'_> {
     }
 
     /// A type counts as seen once it is queued, so this is not the order of plain recursion.
+    #[inline(never)]
     fn new_type(&mut self, ty: TypeId) {
         self.queue(ty);
         while let Some(ty) = self.pending_types.pop() {
@@ -111,15 +114,16 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) {
         match value {
             Value::Constant(id) if !self.seen_constants[id.index()] => self.new_constant(id),
-            Value::Metadata(id) => self.metadata(id),
+            Value::Metadata(id) if !self.seen_metadata[id.index()] => self.metadata(id),
             _ => {}
         }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, id: ConstantId) {
         self.seen_constants[id.index()] = true;
         let constant = self.module[id];
@@ -131,6 +135,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline(never)]
     fn metadata(&mut self, root: MetadataId) {
         self.pending_metadata.push(root);
         while !self.is_done()
@@ -141,7 +146,7 @@ impl Search<'_> {
             }
             match self.module[id] {
                 Metadata::Value(value @ Value::Constant(_)) => self.value(value),
-                _ => push_operands(self.module, id, &mut self.pending_metadata),
+                _ => self.graph.push_operands(id, &mut self.pending_metadata),
             }
         }
     }

@@ -14,7 +14,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(&mut self) -> Decoded {
         let attributes = self.attributes()?;
         let flags = self.record.masked(0xFFFF)?;
@@ -56,7 +56,7 @@ impl Reader<'_> {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn callee_and_arguments(&mut self, explicit_type: bool) -> Result<TypeId> {
         self.record.implicit_type = !explicit_type;
         let stated = if explicit_type {
@@ -108,7 +108,7 @@ impl Reader<'_> {
 
     /// Takes the leading arguments that are earlier values of the right type, and counts them.
     /// That is nearly always all.
-    #[inline]
+    #[inline(always)]
     fn known_arguments(&mut self, signature: TypeId) -> usize {
         let (known, module) = (&self.values.known[..], &mut self.module);
         let numbers = &self.record.operands[self.record.taken..];

@@ -12,9 +12,8 @@ use dxil_base::{Result, bail, error};
 type Decoded = Result<(Op, TypeId)>;
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self) -> Decoded {
-        let void = self.module.common.void;
         match self.record.code {
             code::CALL => self.call(),
             code::BINOP => {
@@ -33,6 +32,14 @@ impl Reader<'_> {
                 let aggregate = self.typed_operand()?;
                 Ok((Op::ExtractValue, self.member_indices(aggregate)?))
             }
+            _ => self.rarer_instruction(),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_instruction(&mut self) -> Decoded {
+        let void = self.module.common.void;
+        match self.record.code {
             code::CAST => {
                 self.typed_operand()?;
                 let (ty, op) = (self.ty()?, self.cast_op()?);
@@ -142,7 +149,7 @@ impl Reader<'_> {
         self.values.follow_rotation(start..end, count);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn binary_op(&mut self, ty: TypeId) -> Result<BinaryOp> {
         let op = BinaryOp(self.record.opcode()?);
         let name = match &self.module[self.module.scalar_type(ty)] {
@@ -177,7 +184,7 @@ impl Reader<'_> {
     }
 
     /// Takes the literal indices into an aggregate, and yields the type that they reach.
-    #[inline]
+    #[inline(always)]
     fn member_indices(&mut self, mut ty: TypeId) -> Result<TypeId> {
         loop {
             let index = self.record.word()?;

@@ -1,0 +1,407 @@
+//! A quick way through the records that nearly all are: short, or else text, and spelled the usual
+//! way. It gives up on any other and reports no fault; the decoder then reads that one afresh.
+
+use super::bits::{BitReader, mask, six_bit_chunks};
+use super::packed_text::{self, Spelling};
+use super::scopes::Scopes;
+use super::{Field, Tail, UNABBREVIATED};
+
+/// No short record is longer, in bytes: its numbers have at most [`LONGEST_NUMBER`] bits each.
+const REACH: usize = 256;
+const LONGEST_NUMBER: u32 = 48;
+
+/// The most operands of an unabbreviated record, or of an array, that is short.
+const SHORT: u64 = 32;
+
+/// The most operands before an abbreviation's array. Since an abbreviation's id takes three bits,
+/// these keep within the limit on operands per bit even if all are literal.
+const MOST_FIELDS: usize = 6;
+
+/// Which of a block's records end in text: a bit for each code.
+#[derive(Clone, Copy)]
+pub(crate) struct TextRecords {
+    all: u64,
+    after_a_number: u64,
+}
+
+impl TextRecords {
+    pub(crate) const NONE: Self = Self::new(&[], &[]);
+
+    pub(crate) const fn new(only_text: &[u32], after_a_number: &[u32]) -> Self {
+        const fn bits(codes: &[u32]) -> u64 {
+            match codes {
+                [] => 0,
+                [first, rest @ ..] => 1 << *first | bits(rest),
+            }
+        }
+        Self {
+            all: bits(only_text) | bits(after_a_number),
+            after_a_number: bits(after_a_number),
+        }
+    }
+
+    /// How many operands come before the text, if the record has one.
+    #[inline(always)]
+    fn leading(self, code: u32) -> Option<usize> {
+        (code < 64 && self.all >> code & 1 != 0).then(|| (self.after_a_number >> code & 1) as usize)
+    }
+}
+
+/// The end of a stream with zeros after it, so that the last records have their reach too.
+pub(super) struct Ending {
+    start: usize,
+    bytes: [u8; 2 * (REACH + 8)],
+}
+
+impl Ending {
+    pub(super) fn of(stream: &[u8]) -> Self {
+        let (start, mut bytes) = (stream.len().saturating_sub(REACH + 8), [0; _]);
+        bytes[..stream.len() - start].copy_from_slice(&stream[start..]);
+        Self { start, bytes }
+    }
+}
+
+/// The bytes within a record's reach. Their fixed size saves a check on every load.
+struct Near<'a> {
+    bytes: &'a [u8; REACH + 8],
+    bit: usize,
+    /// Cleared by a number that is too long, or longer than it need be.
+    is_usual: bool,
+}
+
+impl Near<'_> {
+    #[inline(always)]
+    fn window(&self) -> u64 {
+        let word = self.bytes[self.bit / 8 % REACH..].first_chunk();
+        word.map_or(0, |&word| u64::from_le_bytes(word)) >> (self.bit % 8)
+    }
+
+    #[inline(always)]
+    fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.window() & mask(width);
+        self.bit += width as usize;
+        value
+    }
+
+    #[inline(always)]
+    fn vbr6(&mut self) -> u64 {
+        let word = self.window();
+        if word & 32 == 0 {
+            self.bit += 6;
+            return word & 31;
+        }
+        let (value, bits) = match word >> 6 & 63 {
+            second @ 1..32 => (word & 31 | second << 5, 12),
+            _ => self.usual(six_bit_chunks(word)),
+        };
+        self.bit += bits;
+        value
+    }
+
+    #[inline(always)]
+    fn number(&mut self, Chunk { width, more }: Chunk) -> u64 {
+        let (word, width) = (self.window(), u32::from(width));
+        let (mut value, mut bits) = (word & mask(width), width as usize);
+        if value & u64::from(more) != 0 {
+            (value, bits) = self.usual(chunks(word, width));
+        }
+        self.bit += bits;
+        value
+    }
+
+    #[inline(always)]
+    fn usual(&mut self, number: Option<(u64, usize)>) -> (u64, usize) {
+        self.is_usual &= number.is_some();
+        number.unwrap_or_default()
+    }
+}
+
+/// The number of several chunks that a word starts with, and its length.
+#[inline]
+fn chunks(word: u64, width: u32) -> Option<(u64, usize)> {
+    let (mut value, mut bits, mut shift) = (0, 0, 0);
+    loop {
+        let chunk = word >> bits & mask(width);
+        let payload = chunk & mask(width - 1);
+        (value, bits, shift) = (value | payload << shift, bits + width, shift + width - 1);
+        if bits > LONGEST_NUMBER || chunk == 0 {
+            return None;
+        } else if chunk == payload {
+            return Some((value, bits as usize));
+        }
+    }
+}
+
+/// A fixed-width number, or the first chunk of a variable-width one.
+#[derive(Clone, Copy, Default)]
+struct Chunk {
+    width: u8,
+    /// The bit that says that another chunk follows, if there is one.
+    more: u8,
+}
+
+impl Chunk {
+    #[inline]
+    fn of(field: Field) -> Option<Self> {
+        let (width, more) = match field {
+            Field::Fixed(width @ ..=32) => (width, 0),
+            Field::Vbr(width @ 2..=8) => (width, 1 << (width - 1)),
+            Field::Literal(0) => (0, 0),
+            _ => return None,
+        };
+        Some(Self { width, more })
+    }
+}
+
+/// An abbreviation of the usual kind, in the form that is quickest to follow.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    code: u8,
+    count: u8,
+    fields: [Chunk; MOST_FIELDS],
+    /// The array as numbers and as text, as far as it can be read so.
+    array: Option<(Option<Chunk>, Option<Spelling>)>,
+}
+
+impl Recipe {
+    #[inline]
+    pub(super) fn new(fields: &[Field], tail: Option<Tail>) -> Option<Self> {
+        let &[Field::Literal(code), ref operands @ ..] = fields else {
+            return None;
+        };
+        let mut fields = [Chunk::default(); MOST_FIELDS];
+        for (chunk, &field) in fields.get_mut(..operands.len())?.iter_mut().zip(operands) {
+            *chunk = Chunk::of(field)?;
+        }
+        let array = match tail {
+            None => None,
+            Some(Tail::Array(element)) => {
+                let numbers = Chunk::of(element).filter(|chunk| chunk.width > 0);
+                Some((numbers, Spelling::of(element)))
+            }
+            Some(Tail::Blob) => return None,
+        };
+        Some(Self {
+            code: code.try_into().ok()?,
+            count: operands.len() as u8,
+            fields,
+            array,
+        })
+    }
+}
+
+/// A record whose operands are in the caller's buffer.
+pub(crate) struct UsualRecord {
+    pub(crate) abbreviation: u32,
+    pub(crate) code: u32,
+    /// Where its text starts in the pool. The text is no part of the operands.
+    pub(crate) text_start: Option<usize>,
+}
+
+/// A record's code, and the spelling and length of the text that is still to be read.
+type Head = (u32, Option<(Spelling, u64)>);
+
+/// Reads a record. The text of one among `texts` is appended to `pool`.
+#[inline(always)]
+pub(super) fn record(
+    (bits, ending, scopes): (&mut BitReader<'_>, &Ending, &Scopes),
+    operands: &mut Vec<u64>,
+    (texts, pool): (TextRecords, &mut Vec<u8>),
+) -> Option<UsualRecord> {
+    let at = bits.position / 8;
+    let bytes = match at.checked_sub(ending.start) {
+        None => bits.bytes.get(at..at + REACH + 8),
+        Some(at) => ending.bytes.get(at..at + REACH + 8),
+    };
+    let mut near = Near {
+        bytes: bytes?.first_chunk()?,
+        bit: bits.position % 8,
+        is_usual: true,
+    };
+    let abbreviation = near.fixed(scopes.current.width) as u32;
+    operands.clear();
+    let (code, text) = match abbreviation {
+        UNABBREVIATED => unabbreviated(&mut near, operands, texts)?,
+        _ => abbreviated(&mut near, scopes.recipe(abbreviation)?, operands, texts)?,
+    };
+    let (mut end, mut text_start) = (at * 8 + near.bit, None);
+    if !near.is_usual || end > bits.bytes.len() * 8 {
+        return None;
+    }
+    if let Some((spelling, count)) = text {
+        text_start = Some(pool.len());
+        end = packed_text::unpack(bits, end, spelling, count, pool)?;
+    }
+    bits.position = end;
+    Some(UsualRecord {
+        abbreviation,
+        code,
+        text_start,
+    })
+}
+
+#[inline(always)]
+fn unabbreviated(near: &mut Near, operands: &mut Vec<u64>, texts: TextRecords) -> Option<Head> {
+    let word = near.window();
+    let (code, count) = if word & 0x820 == 0 {
+        near.bit += 12;
+        (word as u32 & 31, word >> 6 & 31)
+    } else {
+        (u32::try_from(near.vbr6()).ok()?, near.vbr6())
+    };
+    if let Some(leading) = texts.leading(code) {
+        if leading == 1 {
+            operands.push(near.vbr6());
+        }
+        let characters = count.checked_sub(leading as u64)?;
+        return Some((code, Some((Spelling::Unabbreviated, characters))));
+    }
+    append(near, count, operands, |near| near.vbr6())?;
+    Some((code, None))
+}
+
+#[inline(always)]
+fn abbreviated(
+    near: &mut Near,
+    recipe: &Recipe,
+    operands: &mut Vec<u64>,
+    texts: TextRecords,
+) -> Option<Head> {
+    let (code, fields) = (
+        recipe.code.into(),
+        recipe.fields.get(..recipe.count.into())?,
+    );
+    for &field in fields {
+        operands.push(near.number(field));
+    }
+    if let Some((element, spelling)) = recipe.array {
+        let count = near.vbr6();
+        if texts.leading(code) == Some(fields.len()) {
+            return Some((code, Some((spelling?, count))));
+        }
+        let element = element?;
+        append(near, count, operands, |near| near.number(element))?;
+    }
+    Some((code, None))
+}
+
+#[inline(always)]
+fn append(
+    near: &mut Near,
+    count: u64,
+    operands: &mut Vec<u64>,
+    read: impl Fn(&mut Near) -> u64,
+) -> Option<()> {
+    // Zeros of a fixed size are cheaper than a check for room at each operand.
+    let start = operands.len();
+    match count {
+        0..=4 => operands.extend_from_slice(&[0; 4]),
+        5..=16 => operands.extend_from_slice(&[0; 16]),
+        17..=SHORT => operands.extend_from_slice(&[0; SHORT as usize]),
+        _ => return None,
+    }
+    operands.truncate(start + count as usize);
+    for operand in &mut operands[start..] {
+        *operand = read(near);
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Abbreviation, Decoder, Encoder, Event};
+    use super::*;
+    use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
+
+    const TEXTS: TextRecords = TextRecords::new(&[1], &[2]);
+
+    fn field() -> impl Strategy<Value = Field> {
+        prop_oneof![
+            (0..2u64).prop_map(Field::Literal),
+            prop_oneof![6..=8u8, 0..=40u8].prop_map(Field::Fixed),
+            (2..=10u8).prop_map(Field::Vbr),
+            Just(Field::Char6),
+        ]
+    }
+
+    prop_compose! {
+        fn abbreviation()(
+            code in 0..3u64,
+            fields in prop_oneof![vec(field(), 0..2), vec(field(), 0..8)],
+            array in option::of(field()),
+        ) -> Abbreviation {
+            let fields = [&[Field::Literal(code)], &fields[..]].concat();
+            Abbreviation::new(&fields, array.map(Tail::Array)).unwrap()
+        }
+    }
+
+    fn operands() -> impl Strategy<Value = Vec<u64>> {
+        let any_size = (any::<u64>(), 0..64).prop_map(|(bits, shift)| bits >> shift);
+        prop_oneof![
+            vec(0..2u64, 0..8),
+            vec(97..123u64, 0..80),
+            vec(30..258u64, 0..12),
+            vec(any_size, 0..40),
+            vec(1u64 << 35..1 << 40, 30..34),
+        ]
+    }
+
+    /// Reads a block both ways, and counts the records that the quick way took.
+    fn compare(bytes: &[u8]) -> usize {
+        let [mut quick, mut full] = [(); 2].map(|()| Decoder::new(bytes).unwrap());
+        let (mut operands, mut expected, mut taken) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let mut pool = vec![7];
+            let event = full.next(&mut expected);
+            if let Some(record) = quick.usual_record(&mut operands, TEXTS, &mut pool) {
+                let Ok(Event::Record { abbreviation, code }) = event else {
+                    panic!("only the quick way found a record");
+                };
+                assert_eq!((record.abbreviation, record.code), (abbreviation, code));
+                let text = &pool[record.text_start.unwrap_or(1)..];
+                operands.extend(text.iter().map(|&byte| u64::from(byte)));
+                assert_eq!(operands, expected);
+                taken += 1;
+                continue;
+            }
+            assert_eq!(pool, [7]);
+            assert_eq!(quick.next(&mut operands).err(), event.clone().err());
+            match event {
+                Ok(Event::Block(header)) if full.depth() == 0 && full.enter(header).is_ok() => {
+                    quick.enter(header).unwrap();
+                }
+                Ok(Event::Define | Event::Record { .. }) => {}
+                _ => return taken,
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_quick_way_reads_what_the_decoder_reads(
+            abbreviations in vec(abbreviation(), 0..8),
+            records in vec((0..4u32, operands()), 0..24),
+            (place, damage) in (any::<prop::sample::Index>(), any::<u8>()),
+        ) {
+            let mut encoder = Encoder::new(&[], 0);
+            encoder.enter(8, 4).unwrap();
+            abbreviations.iter().for_each(|it| encoder.define(it).unwrap());
+            encoder.record(Some(UNABBREVIATED), 3, &[5]);
+            records.iter().for_each(|(code, operands)| encoder.record(None, *code, operands));
+            encoder.end().unwrap();
+            let mut bytes = encoder.finish(&[]).unwrap();
+            prop_assert!(compare(&bytes) > 0);
+
+            let place = 12 + place.index(bytes.len() - 12);
+            compare(&bytes[..place]);
+            bytes[place] ^= damage;
+            compare(&bytes);
+        }
+    }
+}
