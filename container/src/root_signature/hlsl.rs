@@ -23,7 +23,8 @@ impl RootSignaturePart<'_> {
 }
 
 impl RootSignature {
-    /// Appends the definition of a macro `name`, under the command that compiles it.
+    /// Appends the definition of a macro `name`, under the command that compiles it. A comment
+    /// gives the same as one string, for an attribute, a subobject or a `-D` argument.
     pub fn write_hlsl(&self, name: &str, out: &mut Vec<u8>) {
         let target = self.version.to_string().replace('.', "_");
         put!(out, "// dxc -T rootsig_{target} -E {name}\n");
@@ -53,6 +54,10 @@ impl RootSignature {
             }
         }
         out.put("\n");
+        if items.len() > 1 || items[0].len() > 1 {
+            let clauses: Vec<String> = items.iter().map(|lines| lines.concat()).collect();
+            put!(out, "// As one string: \"{}\"\n", clauses.join(", "));
+        }
     }
 
     fn can_be_spelled(&self) -> bool {
