@@ -117,7 +117,10 @@ macro_rules! put {
 /// not UTF-8 are replaced.
 pub fn printable(name: &[u8]) -> Cow<'_, str> {
     let text = String::from_utf8_lossy(name);
-    if !text.contains(char::is_control) {
+    let is_plain = name
+        .iter()
+        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(char::is_control) {
         return text;
     }
     let mut escaped = String::with_capacity(text.len());

@@ -178,6 +178,14 @@ impl<'a> Container<'a> {
         (container, fault)
     }
 
+    /// The tags that the part table points at, whether or not their parts are whole.
+    pub(crate) fn tags(bytes: &[u8]) -> impl Iterator<Item = &[u8; 4]> {
+        let mut words = words(bytes.get(HEADER_SIZE - 4..).unwrap_or_default());
+        let count = words.next().unwrap_or(0) as usize;
+        let offsets = words.take(count);
+        offsets.filter_map(|offset| bytes.get(offset as usize..)?.first_chunk())
+    }
+
     fn read(&mut self, bytes: &'a [u8]) -> Result<()> {
         let header: Header = Reader::new(bytes).read("container header")?;
         let bad_header = |fault: Error, at| fault.within("container header").at_byte(at);

@@ -2,17 +2,23 @@
 
 use super::{Module, Type, TypeId};
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// Lays out a module's types in memory. Answers are remembered, and sizes saturate.
 #[derive(Debug)]
 pub struct DataLayout<'a> {
     module: &'a Module,
-    /// Later rules override earlier ones.
-    rules: SmallVec<[Rule; 32]>,
-    known: Vec<Cell<Option<Extent>>>,
+    text: &'a [u8],
+    /// Made for the first question, since most shaders raise none.
+    tables: OnceCell<Tables>,
     offsets: RefCell<FxHashMap<TypeId, Box<[u64]>>>,
+}
+
+#[derive(Debug)]
+struct Tables {
+    /// Later rules override earlier ones.
+    rules: Vec<Rule>,
+    known: Vec<Cell<Option<Extent>>>,
 }
 
 /// `i16:32` is the class `i`, the key 16 and the alignment 4. A pointer's key is its address space.
@@ -62,20 +68,30 @@ impl<'a> DataLayout<'a> {
     }
 
     /// Another layout, for the module's types. What it leaves unsaid has LLVM's default.
-    pub fn from_text(module: &'a Module, text: &[u8]) -> Self {
-        let mut rules = smallvec![Rule::new(b'p', 0, 64, 64)];
-        let integers = [(1, 8), (8, 8), (16, 16), (32, 32), (64, 32)];
-        rules.extend(integers.map(|(bits, alignment)| Rule::new(b'i', bits, bits, alignment)));
-        rules.extend(text.split(|&byte| byte == b'-').filter_map(Rule::parse));
-        // No real layout has this many rules, and each lookup reads them all.
-        rules.truncate(256);
-        let known = vec![Cell::new(None); module.types().len()];
+    pub fn from_text(module: &'a Module, text: &'a [u8]) -> Self {
         Self {
             module,
-            rules,
-            known,
+            text,
+            tables: OnceCell::new(),
             offsets: RefCell::default(),
         }
+    }
+
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| {
+            let mut rules = Vec::with_capacity(24);
+            rules.push(Rule::new(b'p', 0, 64, 64));
+            let integers = [(1, 8), (8, 8), (16, 16), (32, 32), (64, 32)];
+            rules.extend(integers.map(|(bits, alignment)| Rule::new(b'i', bits, bits, alignment)));
+            // No real layout has this many rules, and each lookup reads them all.
+            let stated = self
+                .text
+                .split(|&byte| byte == b'-')
+                .filter_map(Rule::parse);
+            rules.extend(stated.take(250));
+            let known = vec![Cell::new(None); self.module.types().len()];
+            Tables { rules, known }
+        })
     }
 
     /// The bytes from one array element of this type to the next.
@@ -117,7 +133,7 @@ impl<'a> DataLayout<'a> {
     }
 
     fn rule(&self, class: u8, key: u64) -> Option<Extent> {
-        let mut rules = self.rules.iter();
+        let mut rules = self.tables().rules.iter();
         Some(
             rules
                 .rfind(|rule| (rule.class, rule.key) == (class, key))?
@@ -126,7 +142,7 @@ impl<'a> DataLayout<'a> {
     }
 
     fn extent(&self, ty: TypeId) -> Extent {
-        let known = &self.known[ty.index()];
+        let known = &self.tables().known[ty.index()];
         let extent = known.get().unwrap_or_else(|| self.measure(ty));
         known.set(Some(extent));
         extent
@@ -149,7 +165,8 @@ impl<'a> DataLayout<'a> {
                 // A width without a rule aligns as the next wider one, or else as the widest.
                 let bits = u64::from(bits);
                 let widths = || {
-                    self.rules
+                    self.tables()
+                        .rules
                         .iter()
                         .filter(|rule| rule.class == b'i')
                         .map(|rule| rule.key)

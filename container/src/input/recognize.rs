@@ -102,8 +102,7 @@ fn is_text(bytes: &[u8]) -> bool {
 }
 
 fn is_legacy(bytes: &[u8]) -> bool {
-    let (container, _) = Container::parse_lenient(bytes);
-    let has = |tags: &[&[u8; 4]]| (container.parts.iter()).any(|part| tags.contains(&&part.tag.0));
+    let has = |tags: &[&[u8; 4]]| Container::tags(bytes).any(|tag| tags.contains(&tag));
     !has(&[b"DXIL", b"ILDB"]) && has(&[b"SHDR", b"SHEX", b"FX10", b"LIBF", b"SPDB", b"ISGN"])
 }
 

@@ -46,6 +46,7 @@ pub(super) struct Scanner<'a> {
     is_library: bool,
     /// What a value of each type needs.
     by_type: Vec<Flags>,
+    has_needy_type: bool,
     uavs: OnceCell<FxHashMap<UavKey, usize>>,
     pub(super) causes: Causes,
     pub(super) atomic64_uavs: Vec<bool>,
@@ -60,6 +61,7 @@ impl<'a> Scanner<'a> {
         is_library: bool,
         causes: Causes,
     ) -> Self {
+        let by_type: Vec<Flags> = module.types().iter().map(for_type).collect();
         let atomic64_uavs = vec![false; resources.uavs.len()];
         Self {
             module,
@@ -67,7 +69,8 @@ impl<'a> Scanner<'a> {
             resources,
             validator,
             is_library,
-            by_type: module.types().iter().map(for_type).collect(),
+            has_needy_type: by_type.iter().any(|flags| !flags.is_empty()),
+            by_type,
             uavs: OnceCell::new(),
             causes,
             atomic64_uavs,
@@ -100,6 +103,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn for_types(&self, instruction: &Instruction, body: &Body) -> Flags {
+        if !self.has_needy_type {
+            return Flags::EMPTY;
+        }
         let module = self.module;
         let operands = module[instruction.operands]
             .iter()

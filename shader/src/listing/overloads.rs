@@ -40,13 +40,18 @@ pub(super) fn loaded<'a>(module: &'a Module, style: &mut Style) -> Cow<'a, Modul
 
 fn misnamed(module: &Module) -> Vec<Misnamed> {
     let functions = OpFunctions::new(module);
-    let mut seen = vec![false; module.globals.len()];
-    let (mut found, mut name) = (Vec::new(), Vec::new());
+    let (mut found, mut name) = (Vec::new(), Vec::with_capacity(64));
     // The last call to a function decides.
-    let bodies: Vec<_> = module.bodies().map(|(_, body)| body).collect();
-    for instruction in bodies.iter().flat_map(|body| &body.instructions).rev() {
-        if let Some((function, _)) = module.direct_call(instruction)
-            && !std::mem::replace(&mut seen[function.index()], true)
+    let mut last_calls = vec![None; module.globals.len()];
+    for (_, body) in module.bodies() {
+        for instruction in &body.instructions {
+            if let Some((function, _)) = module.direct_call(instruction) {
+                last_calls[function.index()] = Some(instruction);
+            }
+        }
+    }
+    for (function, call) in (0..).map(GlobalId::new).zip(last_calls) {
+        if let Some(instruction) = call
             && module[function].body().is_none()
             && let Some(operation) = functions.call(instruction).and_then(|it| it.operation())
             && let Some(instance) = operation.instance(module, module[function].value_type)
@@ -63,7 +68,6 @@ fn misnamed(module: &Module) -> Vec<Misnamed> {
             }
         }
     }
-    found.sort_by_key(|it| it.function);
     found
 }
 

@@ -31,7 +31,7 @@ impl<'a> OpFunctions<'a> {
     }
 
     /// The instruction as a call to a `dx.op.*` function with a constant opcode, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, instruction: &Instruction) -> Option<OpCall<'a>> {
         let module = self.module;
         let (callee, arguments) = module.direct_call(instruction)?;

@@ -29,7 +29,7 @@ fn dump(arguments: Arguments, run: &mut Run) {
             let headed = several && !arguments.no_filename && !arguments.json;
             let show = |opened: Opened, report: &mut Report| {
                 if headed {
-                    let heading = format!("; file: {}", opened.entry.name());
+                    let heading = ["; file: ", &opened.entry.name()].concat();
                     report.styled(highlight::HEADING, heading).out.push(b'\n');
                 }
                 let start = report.out.len();

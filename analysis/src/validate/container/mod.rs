@@ -18,7 +18,7 @@ const HASH_SIZE: usize = 20;
 
 pub(super) fn check(cx: &Context, container: &Container) {
     check_layout(cx, container);
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(14, Default::default());
     for part in &container.parts {
         if !seen.insert(part.tag) {
             report!(

@@ -77,7 +77,9 @@ fn gather(cx: &Context) -> Vec<Facts> {
             facts[id.index()].is_held = true;
         }
     }
-    for (function, body) in module.bodies() {
+    // The rules are about variables, and most modules have none.
+    let has_variables = module.variables().next().is_some();
+    for (function, body) in module.bodies().filter(|_| has_variables) {
         for (user, instruction) in body.iter() {
             for operand in &module[instruction.operands] {
                 if let Value::Global(id) = operand {
