@@ -46,23 +46,94 @@ fn a_function_may_have_only_one_group_of_attributes() {
     assert_malformed(&findings, "DXIL", "more than one group");
 }
 
+/// The module's bitcode once `change` has had the entries, and the index of the last record of
+/// this block and code.
+fn with_record(
+    module: &Module,
+    wanted: [u32; 2],
+    change: impl Fn(&mut Vec<Entry>, usize),
+) -> Vec<u8> {
+    let mut stream = Bitstream::read(&written(module)).unwrap();
+    let (mut blocks, mut last) = (Vec::new(), None);
+    for (index, entry) in stream.entries.iter().enumerate() {
+        match *entry {
+            Entry::Enter { id, .. } => blocks.push(id),
+            Entry::End => drop(blocks.pop()),
+            Entry::Record { code, .. } if [blocks[blocks.len() - 1], code] == wanted => {
+                last = Some(index);
+            }
+            _ => {}
+        }
+    }
+    change(&mut stream.entries, last.unwrap());
+    stream.write().unwrap()
+}
+
+fn with_operands(module: &Module, wanted: [u32; 2], change: impl Fn(&mut Vec<u64>)) -> Vec<u8> {
+    with_record(module, wanted, |entries, index| {
+        if let Entry::Record { operands, .. } = &mut entries[index] {
+            change(operands);
+        }
+    })
+}
+
+// Each is a block's id and a record's code.
+const ATTRIBUTE_LIST: [u32; 2] = [9, 2];
+const BINARY_OPERATION: [u32; 2] = [12, 2];
+const EXTRACT_VALUE: [u32; 2] = [12, 26];
+const SYMBOL: [u32; 2] = [14, 1];
+const DEBUG_FILE: [u32; 2] = [15, 16];
+const DEBUG_VARIABLE: [u32; 2] = [15, 28];
+const POINTER_TYPE: [u32; 2] = [17, 8];
+
 #[test]
-fn an_operator_whose_low_byte_is_known_is_still_unknown() {
-    const BINOP: u32 = 2;
+fn a_number_whose_low_bits_are_allowed_is_still_refused() {
     let findings = with_module(FourCc::DXIL, |module, _| {
-        let mut stream = Bitstream::read(&written(&module)).unwrap();
-        let last = stream.entries.iter_mut().rev().find_map(|it| match it {
-            Entry::Record {
-                code: BINOP,
-                operands,
-                ..
-            } if operands.len() == 3 => Some(operands),
-            _ => None,
-        });
-        last.unwrap()[2] += 256;
-        stream.write().unwrap()
+        with_operands(&module, BINARY_OPERATION, |operands| operands[2] += 256)
     });
     assert_malformed(&findings, "DXIL", "no operator or cast has the number");
+    let findings = with_module(FourCc::DXIL, |module, _| {
+        with_operands(&module, EXTRACT_VALUE, |operands| operands[1] += 1 << 32)
+    });
+    assert_malformed(&findings, "DXIL", "has no member");
+}
+
+#[test]
+fn what_llvm_passes_over_is_no_finding_and_is_written_back() {
+    let changes: [fn(&Module) -> Vec<u8>; 4] = [
+        |module| with_operands(module, DEBUG_VARIABLE, |operands| operands.push(0)),
+        |module| with_operands(module, ATTRIBUTE_LIST, |groups| groups.insert(0, 99)),
+        |module| with_operands(module, POINTER_TYPE, |operands| operands.extend([7, 7])),
+        |module| with_record(module, SYMBOL, |all, at| all.insert(at, all[at].clone())),
+    ];
+    for change in changes {
+        let findings = with_module(FourCc::ILDB, |module, _| {
+            let bitcode = change(&module);
+            let (read, layout) = Module::read_with_layout(&bitcode).unwrap();
+            assert!(read.write(&layout).unwrap() == bitcode);
+            assert!(written(&read) == written(&module));
+            bitcode
+        });
+        assert!(findings.is_empty(), "{findings:?}");
+    }
+}
+
+#[test]
+fn the_debug_module_must_load_although_it_is_not_validated() {
+    let findings = with_module(FourCc::ILDB, |module, _| {
+        with_operands(&module, DEBUG_FILE, |operands| operands.push(0))
+    });
+    assert_malformed(&findings, "ILDB", "4 operands, where 3 are expected");
+    let findings = with_module(FourCc::ILDB, |module, _| {
+        let node = module.named("dx.version").unwrap()[0].unwrap().index() as u64;
+        with_operands(&module, DEBUG_FILE, |operands| operands[1] = node + 1)
+    });
+    assert_malformed(&findings, "ILDB", "filename of the DIFile");
+    let findings = with_module(FourCc::ILDB, |mut module, _| {
+        module.data_layout = module.add_text("e-q32");
+        written(&module)
+    });
+    assert_malformed(&findings, "ILDB", "\"q32\" cannot be part of a data layout");
 }
 
 #[test]

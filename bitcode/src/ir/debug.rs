@@ -151,6 +151,17 @@ debug_kinds! {
 }
 
 impl DebugKind {
+    /// Whether the field of this name is meant to refer to a string.
+    pub fn holds_string(self, field: &str) -> bool {
+        match field {
+            "flags" => self == Self::DICompileUnit,
+            "name" | "linkageName" | "header" | "filename" | "directory" | "identifier"
+            | "producer" | "splitDebugFilename" | "setter" | "getter" | "configMacros"
+            | "includePath" | "isysroot" => true,
+            _ => false,
+        }
+    }
+
     /// How the record holds the field at `index`.
     pub(crate) fn field_kind(self, index: usize) -> Option<FieldKind> {
         let declared = self.fields().get(index);

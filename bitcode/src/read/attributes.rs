@@ -54,21 +54,16 @@ impl Reader<'_> {
             groups.map(|(index, group)| (group.number, index)).collect();
         self.leaf(header, |reader| match reader.record.code {
             code::ENTRY => {
-                let find = |number| {
-                    groups
-                        .get(number)
-                        .copied()
-                        .ok_or_else(|| error!("there is no attribute group {number}"))
-                };
-                let list = reader
-                    .record
-                    .several(reader.record.left())?
-                    .iter()
-                    .map(find);
-                reader
-                    .module
-                    .attribute_lists
-                    .push(list.collect::<Result<_>>()?);
+                // To LLVM, a group that is not defined is empty.
+                let numbers = reader.record.operands.iter();
+                let list: Vec<_> = numbers.filter_map(|it| groups.get(it).copied()).collect();
+                for &group in &list {
+                    reader.record.take()?;
+                    reader
+                        .record
+                        .usually(reader.module.attribute_groups[group].number);
+                }
+                reader.module.attribute_lists.push(list);
                 Ok(())
             }
             code::ENTRY_OLD => bail!("attributes in the form of LLVM 3.2 are not supported"),

@@ -174,6 +174,10 @@ impl Reader<'_> {
             let field = self.debug_field(how)?;
             self.module.pools.fields.push(field);
         }
+        // A variable once had a last field, `inlinedAt`, which LLVM still passes over.
+        if (kind, self.record.left()) != (DebugKind::DILocalVariable, 1) {
+            self.record.finish()?;
+        }
         Ok(Metadata::Debug {
             kind,
             distinct,

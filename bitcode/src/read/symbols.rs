@@ -21,7 +21,11 @@ impl Reader<'_> {
             _ => bail!("it names a value that cannot have a name here"),
         };
         if text.is_empty() || !name.is_empty() {
-            bail!("its name is empty, or its value has a name already");
+            let (name, module) = (*name, &self.module);
+            if module[name] != module[text] {
+                bail!("its value has another name already");
+            }
+            return self.unknown_record();
         }
         *name = text;
         self.record.subject = Some(value);

@@ -99,8 +99,11 @@ impl Reader<'_> {
                 {
                     bail!("nothing can point to type {}", pointee.index());
                 }
-                let address_space = self.record.optional(|record| record.word())?;
-                self.record.finish()?;
+                // LLVM takes no address space from a record that is too long.
+                let address_space = match self.record.left() {
+                    1 => self.record.word()?,
+                    _ => 0,
+                };
                 Type::Pointer {
                     pointee,
                     address_space,

@@ -97,7 +97,7 @@ enum Spelling {
 
 fn spelling(kind: DebugKind, name: &str) -> Spelling {
     match name {
-        "flags" if kind == DebugKind::DICompileUnit => Spelling::String,
+        _ if kind.holds_string(name) => Spelling::String,
         "value" if kind == DebugKind::DIEnumerator => Spelling::Signed,
         "count" | "lowerBound" => Spelling::Signed,
         "size" | "align" | "offset" | "dwoId" => Spelling::Wide,
@@ -107,9 +107,6 @@ fn spelling(kind: DebugKind, name: &str) -> Spelling {
         "encoding" => Spelling::Code(&ENCODINGS),
         "language" | "runtimeLang" => Spelling::Code(&LANGUAGES),
         "virtuality" => Spelling::Code(&VIRTUALITIES),
-        "name" | "linkageName" | "header" | "filename" | "directory" | "identifier"
-        | "producer" | "splitDebugFilename" | "setter" | "getter" | "configMacros"
-        | "includePath" | "isysroot" => Spelling::String,
         _ => Spelling::Plain,
     }
 }

@@ -187,14 +187,15 @@ impl Reader<'_> {
     #[inline(always)]
     fn member_indices(&mut self, mut ty: TypeId) -> Result<TypeId> {
         loop {
-            let index = self.record.word()?;
+            let index = self.record.take()?;
             let member = match &self.module[ty] {
+                _ if index > u32::MAX.into() => None,
                 Type::Struct { members, .. } => members.get(index as usize).copied(),
-                &Type::Array { len, element } => (u64::from(index) < len).then_some(element),
+                &Type::Array { len, element } => (index < len).then_some(element),
                 _ => None,
             };
             ty = member.ok_or_else(|| error!("type {} has no member {index}", ty.index()))?;
-            self.module.pools.values.push(Value::Index(index));
+            self.module.pools.values.push(Value::Index(index as u32));
             if self.record.left() == 0 {
                 return Ok(ty);
             }

@@ -7,20 +7,7 @@ use crate::validate::{Context, Place};
 
 pub(super) fn check(cx: &Context) {
     let module = cx.module;
-    let text = &module[module.data_layout];
-    for rule in text
-        .split(|&byte| byte == b'-')
-        .filter(|_| !text.is_empty())
-    {
-        if !is_rule(rule) {
-            malformed!(
-                cx,
-                Place::Module,
-                "\"{}\" cannot be part of a data layout",
-                printable(rule)
-            );
-        }
-    }
+    check_text(cx, module, Place::Module);
     for (id, ty) in (0..).map(TypeId::new).zip(module.types()) {
         if ty
             .parameters()
@@ -34,6 +21,21 @@ pub(super) fn check(cx: &Context) {
                 cx.type_text(id)
             );
         }
+    }
+}
+
+pub(super) fn check_text(cx: &Context, module: &Module, place: Place) {
+    let text = &module[module.data_layout];
+    let rules = text
+        .split(|&byte| byte == b'-')
+        .filter(|_| !text.is_empty());
+    for rule in rules.filter(|rule| !is_rule(rule)) {
+        malformed!(
+            cx,
+            place,
+            "\"{}\" cannot be part of a data layout",
+            printable(rule)
+        );
     }
 }
 
