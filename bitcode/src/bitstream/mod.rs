@@ -7,6 +7,7 @@ mod encoder;
 mod inspect;
 mod packed_text;
 mod quick;
+mod recipe;
 mod scopes;
 
 pub use abbreviation::{Abbreviation, Field, Tail};

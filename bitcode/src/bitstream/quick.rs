@@ -1,10 +1,11 @@
 //! A quick way through the records that nearly all are: short, or else text, and spelled the usual
 //! way. It gives up on any other and reports no fault; the decoder then reads that one afresh.
 
+use super::UNABBREVIATED;
 use super::bits::{BitReader, mask, six_bit_chunks};
 use super::packed_text::{self, Spelling};
+use super::recipe::{Chunk, Recipe};
 use super::scopes::Scopes;
-use super::{Field, Tail, UNABBREVIATED};
 
 /// No short record is longer, in bytes: its numbers have at most [`LONGEST_NUMBER`] bits each.
 const REACH: usize = 256;
@@ -12,10 +13,6 @@ const LONGEST_NUMBER: u32 = 48;
 
 /// The most operands of an unabbreviated record, or of an array, that is short.
 const SHORT: u64 = 32;
-
-/// The most operands before an abbreviation's array. Since an abbreviation's id takes three bits,
-/// these keep within the limit on operands per bit even if all are literal.
-const MOST_FIELDS: usize = 6;
 
 /// Which of a block's records end in text: a bit for each code.
 #[derive(Clone, Copy)]
@@ -129,64 +126,6 @@ fn chunks(word: u64, width: u32) -> Option<(u64, usize)> {
         } else if chunk == payload {
             return Some((value, bits as usize));
         }
-    }
-}
-
-/// A fixed-width number, or the first chunk of a variable-width one.
-#[derive(Clone, Copy, Default)]
-struct Chunk {
-    width: u8,
-    /// The bit that says that another chunk follows, if there is one.
-    more: u8,
-}
-
-impl Chunk {
-    #[inline]
-    fn of(field: Field) -> Option<Self> {
-        let (width, more) = match field {
-            Field::Fixed(width @ ..=32) => (width, 0),
-            Field::Vbr(width @ 2..=8) => (width, 1 << (width - 1)),
-            Field::Literal(0) => (0, 0),
-            _ => return None,
-        };
-        Some(Self { width, more })
-    }
-}
-
-/// An abbreviation of the usual kind, in the form that is quickest to follow.
-#[derive(Clone, Copy)]
-pub(super) struct Recipe {
-    code: u8,
-    count: u8,
-    fields: [Chunk; MOST_FIELDS],
-    /// The array as numbers and as text, as far as it can be read so.
-    array: Option<(Option<Chunk>, Option<Spelling>)>,
-}
-
-impl Recipe {
-    #[inline]
-    pub(super) fn new(fields: &[Field], tail: Option<Tail>) -> Option<Self> {
-        let &[Field::Literal(code), ref operands @ ..] = fields else {
-            return None;
-        };
-        let mut fields = [Chunk::default(); MOST_FIELDS];
-        for (chunk, &field) in fields.get_mut(..operands.len())?.iter_mut().zip(operands) {
-            *chunk = Chunk::of(field)?;
-        }
-        let array = match tail {
-            None => None,
-            Some(Tail::Array(element)) => {
-                let numbers = Chunk::of(element).filter(|chunk| chunk.width > 0);
-                Some((numbers, Spelling::of(element)))
-            }
-            Some(Tail::Blob) => return None,
-        };
-        Some(Self {
-            code: code.try_into().ok()?,
-            count: operands.len() as u8,
-            fields,
-            array,
-        })
     }
 }
 
@@ -309,7 +248,7 @@ fn append(
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Abbreviation, Decoder, Encoder, Event};
+    use super::super::{Abbreviation, Decoder, Encoder, Event, Field, Tail};
     use super::*;
     use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
 

@@ -1,7 +1,7 @@
 //! The open blocks and the abbreviations in force, which decoder and encoder must track alike.
 
 use super::abbreviation::{Field, Shape, Tail};
-use super::quick::Recipe;
+use super::recipe::Recipe;
 use super::{TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::codes::{block, block_info};
 use dxil_base::{Result, bail, error, limits};
