@@ -46,42 +46,28 @@ fn a_function_may_have_only_one_group_of_attributes() {
     assert_malformed(&findings, "DXIL", "more than one group");
 }
 
-/// The module's bitcode once `change` has had the entries, and the index of the last record of
-/// this block and code.
-fn with_record(
-    module: &Module,
-    wanted: [u32; 2],
-    change: impl Fn(&mut Vec<Entry>, usize),
-) -> Vec<u8> {
+/// The module's bitcode once `change` has had the last record of this block and code.
+fn with_operands(module: &Module, wanted: [u32; 2], change: impl Fn(&mut Vec<u64>)) -> Vec<u8> {
     let mut stream = Bitstream::read(&written(module)).unwrap();
     let (mut blocks, mut last) = (Vec::new(), None);
-    for (index, entry) in stream.entries.iter().enumerate() {
-        match *entry {
-            Entry::Enter { id, .. } => blocks.push(id),
+    for entry in &mut stream.entries {
+        match entry {
+            Entry::Enter { id, .. } => blocks.push(*id),
             Entry::End => drop(blocks.pop()),
-            Entry::Record { code, .. } if [blocks[blocks.len() - 1], code] == wanted => {
-                last = Some(index);
+            Entry::Record { code, operands, .. } if [blocks[blocks.len() - 1], *code] == wanted => {
+                last = Some(operands);
             }
             _ => {}
         }
     }
-    change(&mut stream.entries, last.unwrap());
+    change(last.unwrap());
     stream.write().unwrap()
-}
-
-fn with_operands(module: &Module, wanted: [u32; 2], change: impl Fn(&mut Vec<u64>)) -> Vec<u8> {
-    with_record(module, wanted, |entries, index| {
-        if let Entry::Record { operands, .. } = &mut entries[index] {
-            change(operands);
-        }
-    })
 }
 
 // Each is a block's id and a record's code.
 const ATTRIBUTE_LIST: [u32; 2] = [9, 2];
 const BINARY_OPERATION: [u32; 2] = [12, 2];
 const EXTRACT_VALUE: [u32; 2] = [12, 26];
-const SYMBOL: [u32; 2] = [14, 1];
 const DEBUG_FILE: [u32; 2] = [15, 16];
 const DEBUG_VARIABLE: [u32; 2] = [15, 28];
 const POINTER_TYPE: [u32; 2] = [17, 8];
@@ -100,11 +86,10 @@ fn a_number_whose_low_bits_are_allowed_is_still_refused() {
 
 #[test]
 fn what_llvm_passes_over_is_no_finding_and_is_written_back() {
-    let changes: [fn(&Module) -> Vec<u8>; 4] = [
+    let changes: [fn(&Module) -> Vec<u8>; 3] = [
         |module| with_operands(module, DEBUG_VARIABLE, |operands| operands.push(0)),
         |module| with_operands(module, ATTRIBUTE_LIST, |groups| groups.insert(0, 99)),
         |module| with_operands(module, POINTER_TYPE, |operands| operands.extend([7, 7])),
-        |module| with_record(module, SYMBOL, |all, at| all.insert(at, all[at].clone())),
     ];
     for change in changes {
         let findings = with_module(FourCc::ILDB, |module, _| {

@@ -20,12 +20,9 @@ impl Reader<'_> {
             Value::Block(id) => &mut self.body[id].name,
             _ => bail!("it names a value that cannot have a name here"),
         };
+        // LLVM allows both. The layout could keep such a record only with an id that edits outdate.
         if text.is_empty() || !name.is_empty() {
-            let (name, module) = (*name, &self.module);
-            if module[name] != module[text] {
-                bail!("its value has another name already");
-            }
-            return self.unknown_record();
+            bail!("its name is empty, or its value has a name already");
         }
         *name = text;
         self.record.subject = Some(value);
