@@ -6,28 +6,23 @@
 
 #![forbid(unsafe_code)]
 
-pub mod annotate;
-pub mod call_graph;
-pub mod derive;
-pub mod edit;
-pub mod handles;
-pub mod hl;
-pub mod listing;
-pub mod metadata;
-mod names;
-pub mod ops;
-mod program;
-mod reassemble;
-pub mod reflect;
-pub mod root_signatures;
-pub mod roundtrip;
-pub mod semantics;
-mod shader;
-pub mod sources;
-pub mod stats;
-mod subobjects;
+mod analyses;
+mod model;
+mod rewrite;
+mod views;
 
+pub use analyses::{call_graph, derive, handles};
 pub use dxil_base::{Error, Result};
-pub use names::unmangled;
-pub use program::Program;
-pub use shader::{Depth, ModulePart, Shader};
+pub use model::{
+    hl, metadata,
+    names::unmangled,
+    ops,
+    program::Program,
+    root_signatures, semantics,
+    shader::{Depth, ModulePart, Shader},
+};
+pub use rewrite::{edit, roundtrip};
+pub use views::{annotate, listing, reflect, sources, stats};
+
+use model::{names, subobjects};
+use rewrite::reassemble;

@@ -1,0 +1,5 @@
+//! Writing a shader: as it was, changed, or new.
+
+pub mod edit;
+pub(crate) mod reassemble;
+pub mod roundtrip;
