@@ -1,0 +1,28 @@
+//! What a shader runs on: memory, the descriptors that give it a shape, and a stage's inputs.
+//!
+//! Section numbers are those of the Direct3D 11.3 functional specification.
+
+mod bindings;
+mod check;
+mod cube;
+mod filter;
+mod footprint;
+mod format;
+mod invocation;
+mod sampler;
+mod typed;
+mod view;
+
+pub use bindings::{Bindings, Descriptor, Memory, MemoryId, Slot};
+pub use check::check;
+pub use format::{Encoding, Format};
+pub use invocation::{Emitted, Invocation, Launch, Semantic};
+pub use sampler::Sampler;
+pub use view::{Extent, View};
+
+#[doc(hidden)]
+pub use {
+    filter::{Lod, Sample},
+    format::Scalar,
+    typed::{Typed, sample_position},
+};
