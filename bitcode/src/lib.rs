@@ -19,6 +19,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod analysis;
 mod assembly;
 pub mod bitstream;
 mod codes;

@@ -16,7 +16,6 @@
 
 mod arena;
 mod attribute;
-mod cfg;
 mod constant;
 mod data_layout;
 mod debug;
@@ -27,12 +26,12 @@ mod metadata;
 mod module;
 mod types;
 
+pub use crate::analysis::Cfg;
 pub use arena::{
     AttributesId, BlockId, ConstantId, GlobalId, IdRange, InstructionId, List, LocationId,
     MetadataId, Pooled, Text, TypeId,
 };
 pub use attribute::{Attribute, AttributeGroup, AttributeKind, AttributeSlot};
-pub use cfg::Cfg;
 pub use constant::{Constant, ConstantKind};
 pub use data_layout::DataLayout;
 pub use debug::{DebugField, DebugKind, DebugNode, FieldKind, Location};
