@@ -18,11 +18,12 @@ pub use model::{
     names::unmangled,
     ops,
     program::Program,
+    register::Register,
     root_signatures, semantics,
     shader::{Depth, ModulePart, Shader},
 };
 pub use rewrite::{edit, roundtrip};
-pub use views::{annotate, listing, reflect, sources, stats};
+pub use views::{annotate, listing, reflect, reflect::ResourceView, sources, stats};
 
 use model::{names, subobjects};
 use rewrite::reassemble;

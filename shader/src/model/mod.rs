@@ -5,6 +5,7 @@ pub mod metadata;
 pub(crate) mod names;
 pub mod ops;
 pub(crate) mod program;
+pub(crate) mod register;
 pub mod root_signatures;
 pub mod semantics;
 pub(crate) mod shader;

@@ -1,5 +1,6 @@
 //! A module together with its typed metadata.
 
+use crate::analyses::Facts;
 use crate::metadata::{Cache, EntryPoint, ShaderFlags, ViewIdState};
 use dxil_base::{Error, Result, error};
 use dxil_bitcode::ir::Module;
@@ -15,6 +16,7 @@ pub struct Program {
     module: Module,
     part: Option<FourCc>,
     pub(crate) cache: Cache,
+    pub(crate) facts: Facts,
 }
 
 impl Program {
@@ -28,6 +30,7 @@ impl Program {
             module,
             part,
             cache: Cache::default(),
+            facts: Facts::default(),
         }
     }
 

@@ -7,7 +7,8 @@ use dxil_container::{
     psv::{self, BindingFlags, BindingType, Psv, Source, StageInfo, Target},
 };
 
-use super::{Needs, build, group_shared_bytes, listed_resources, signature::register_type};
+use super::{group_shared::group_shared_bytes, listed::listed_resources};
+use super::{needs::Needs, record::build, signature::register_type};
 use crate::{
     Program,
     metadata::{EntryProperties, ResourceType, ShaderFlags, SignatureElement},

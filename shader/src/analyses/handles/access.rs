@@ -3,7 +3,7 @@
 use super::{Place, Usage};
 use crate::hl::{Group, HlCall};
 use crate::metadata::ResourceType;
-use crate::ops::{Category, OpCall, Opcode};
+use crate::ops::{Call, Category, OpCall, Opcode};
 use dxil_bitcode::ir::Module;
 use dxil_container::ResourceKind;
 
@@ -24,7 +24,9 @@ pub(super) fn usage(call: &OpCall<'_>, position: usize) -> Usage {
             _,
         )
         | (_, Category::Atomic) => UPDATE,
-        (_, Category::Feedback) if position == 1 => Usage::WRITTEN,
+        (_, Category::Feedback) if call.handle().is_some_and(|it| it.position() == position) => {
+            Usage::WRITTEN
+        }
         (_, Category::Query) => Usage::QUERIED,
         (_, Category::Barrier) => Usage::REFERENCED,
         _ => Usage::READ,
@@ -58,20 +60,17 @@ pub(super) fn high_level_usage(call: &HlCall<'_>, position: usize, is_pointer: b
 /// Where an operation reaches into a resource of this type.
 pub(super) fn place(module: &Module, call: &OpCall<'_>, ty: Option<ResourceType>) -> Option<Place> {
     let kind = ty.map(|ty| ty.kind);
-    let first = match call.opcode {
-        Opcode::CBUFFER_LOAD_LEGACY => return call.arg(2).map(Place::Row),
-        Opcode::CBUFFER_LOAD => return call.arg(2).map(Place::Byte),
-        Opcode::BUFFER_LOAD
-        | Opcode::BUFFER_STORE
-        | Opcode::RAW_BUFFER_LOAD
-        | Opcode::RAW_BUFFER_STORE
-        | Opcode::RAW_BUFFER_VECTOR_LOAD
-        | Opcode::RAW_BUFFER_VECTOR_STORE => 2,
-        Opcode::ATOMIC_COMPARE_EXCHANGE if kind.is_some() => 2,
-        Opcode::ATOMIC_BIN_OP if kind.is_some() => 3,
-        _ => return None,
+    let (index, offset) = match call.typed()? {
+        Call::CBufferLoadLegacy(load) => return Some(Place::Row(load.row().value())),
+        Call::CBufferLoad(load) => return Some(Place::Byte(load.byte_offset().value())),
+        Call::AtomicBinOp(_) | Call::AtomicCompareExchange(_) if kind.is_some() => {
+            let &[index, offset, _] = call.coordinates().values() else {
+                return None;
+            };
+            (index, offset)
+        }
+        _ => (call.index()?.value(), call.element_offset()?.value()),
     };
-    let (index, offset) = (call.arg(first)?, call.arg(first + 1)?);
     match kind {
         Some(ResourceKind::TBUFFER) => Some(Place::Row(index)),
         Some(ResourceKind::RAW_BUFFER) => Some(Place::Byte(index)),

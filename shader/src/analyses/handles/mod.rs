@@ -5,8 +5,8 @@
 //!
 //! ```
 //! use dxil_bitcode::Module;
-//! use dxil_shader::handles::{Handles, Origin, Usage};
-//! use dxil_shader::{metadata::Resources, ops::OpFunctions};
+//! use dxil_shader::Program;
+//! use dxil_shader::handles::{Origin, Usage};
 //!
 //! let module = Module::parse_text(b"
 //! %dx.types.Handle = type { i8* }
@@ -17,8 +17,9 @@
 //!   %2 = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %1, i8 1)
 //!   ret void
 //! }")?;
-//! let handles = Handles::new(&module, &Resources::decode(&module)?, &OpFunctions::new(&module));
-//! let (main, _) = module.bodies().next().unwrap();
+//! let program = Program::new(module);
+//! let handles = program.handles();
+//! let (main, _) = program.module().bodies().next().unwrap();
 //! let access = handles.accesses(main)[0];
 //! assert_eq!(access.usage, Usage::COUNTER);
 //! assert_eq!(handles.of(main, access.handle).unwrap().origins(), [Origin::ResourceHeap]);
@@ -26,16 +27,26 @@
 //! ```
 
 mod access;
-mod declared;
+mod creation;
 mod flow;
+mod objects;
+mod ranges;
 mod trace;
 
+pub use creation::{Creation, DirectHandle};
+pub(crate) use ranges::Ranges;
+
 use crate::{
+    Program,
     metadata::{ResourceType, Resources},
     ops::OpFunctions,
 };
 use dxil_bitcode::ir::{GlobalId, InstructionId, Module, Value};
 use smallvec::SmallVec;
+use std::sync::LazyLock;
+
+/// The attachment that marks the index into a library's array as differing between lanes.
+const NON_UNIFORM: &str = "dx.nonuniform";
 
 dxil_base::open_flags! {
     /// What code does with a resource. The empty set means that it is unused.
@@ -172,10 +183,35 @@ pub struct Handles {
     usage: Vec<Usage>,
 }
 
+impl Program {
+    /// Every handle, traced to where it can come from. If the resources are malformed, which
+    /// [`resources`](Self::resources) reports, the handles that name one have an unknown origin.
+    pub fn handles(&self) -> &Handles {
+        self.facts.handles.get_or_init(|| {
+            trace::trace(
+                self.module(),
+                self.resources_or_none(),
+                self.ranges(),
+                &self.ops(),
+            )
+        })
+    }
+
+    pub(crate) fn resources_or_none(&self) -> &Resources {
+        static NONE: LazyLock<Resources> = LazyLock::new(Resources::default);
+        self.resources().unwrap_or_else(|_| &NONE)
+    }
+
+    pub(crate) fn ranges(&self) -> &Ranges {
+        let new = || Ranges::new(self.module(), self.resources_or_none());
+        self.facts.ranges.get_or_init(new)
+    }
+}
+
 impl Handles {
-    /// Reads every function body, in time linear in the module.
+    /// Reads every function body, in time linear in the module. [`Program::handles`] does so once.
     pub fn new(module: &Module, resources: &Resources, ops: &OpFunctions<'_>) -> Self {
-        trace::trace(module, resources, ops)
+        trace::trace(module, resources, &Ranges::new(module, resources), ops)
     }
 
     /// What is known of an argument or instruction of a function, if it is a handle, a resource

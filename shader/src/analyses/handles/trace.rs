@@ -1,19 +1,28 @@
 //! Builds the flow graph from a module's instructions.
 
-use super::declared::{Declared, base_of};
 use super::flow::{Edge, Flow, Node};
-use super::{Access, Function, Handles, Origin, Place, Usage, access};
+use super::objects::{self, base_of};
+use super::{
+    Access, Creation, Function, Handles, NON_UNIFORM, Origin, Place, Ranges, Usage, access,
+};
 use crate::hl::{Group, HlCall, HlFunctions};
 use crate::metadata::{ResourceType, Resources};
-use crate::ops::{OpCall, OpFunctions, Opcode};
-use dxil_bitcode::ir::{Body, GlobalId, Instruction, InstructionId, Module, Op, Value};
+use crate::ops::{Call, OpCall, OpFunctions};
+use dxil_bitcode::ir::{Body, GlobalId, Instruction, InstructionId, Module, Op, TypeId, Value};
 use rustc_hash::FxHashMap;
 
-pub(super) fn trace(module: &Module, resources: &Resources, ops: &OpFunctions<'_>) -> Handles {
+pub(super) fn trace(
+    module: &Module,
+    resources: &Resources,
+    ranges: &Ranges,
+    ops: &OpFunctions<'_>,
+) -> Handles {
     let high_level = HlFunctions::new(module);
     let mut tracer = Tracer {
         module,
-        declared: Declared::new(module, resources, !high_level.is_empty()),
+        resources,
+        ranges,
+        can_hold: objects::holders(module, resources, !high_level.is_empty()),
         ops,
         high_level,
         flow: Flow::default(),
@@ -41,7 +50,10 @@ pub(super) fn trace(module: &Module, resources: &Resources, ops: &OpFunctions<'_
 
 struct Tracer<'a> {
     module: &'a Module,
-    declared: Declared<'a>,
+    resources: &'a Resources,
+    ranges: &'a Ranges,
+    /// By type.
+    can_hold: Vec<bool>,
     ops: &'a OpFunctions<'a>,
     high_level: HlFunctions<'a>,
     flow: Flow,
@@ -57,7 +69,7 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     fn add_nodes(&mut self, id: GlobalId, body: &Body) {
-        let mut node = |ty| self.declared.can_hold(ty).then(|| self.flow.add_node());
+        let mut node = |ty: TypeId| self.can_hold[ty.index()].then(|| self.flow.add_node());
         let function = Function {
             arguments: body
                 .arguments
@@ -91,8 +103,8 @@ impl Tracer<'_> {
         let Some(ty) = self.module.constant_type(value) else {
             return self.functions[self.current.index()].node(value);
         };
-        let (global, step) = base_of(self.module, value).filter(|_| self.declared.can_hold(ty))?;
-        let Some(resource) = self.declared.of_symbol(global) else {
+        let (global, step) = base_of(self.module, value).filter(|_| self.can_hold[ty.index()])?;
+        let Some(resource) = self.ranges.of_symbol(global) else {
             return Some(
                 *self
                     .variables
@@ -101,16 +113,15 @@ impl Tracer<'_> {
             );
         };
         let node = self.flow.add_node();
-        self.name(node, Some(resource));
+        self.name(node, Origin::Resource(resource));
         self.select_element(node, step);
         Some(node)
     }
 
-    fn name(&mut self, node: Node, resource: Option<usize>) {
-        self.flow
-            .add_origin(node, resource.map_or(Origin::Unknown, Origin::Resource));
-        if let Some(resource) = resource {
-            self.flow.handles[node.index()].ty = Some(self.declared.resources[resource].ty);
+    fn name(&mut self, node: Node, origin: Origin) {
+        self.flow.add_origin(node, origin);
+        if let Origin::Resource(resource) = origin {
+            self.flow.handles[node.index()].ty = self.resources.get(resource).map(|it| it.ty);
             self.flow.add_usage(node, Usage::REFERENCED);
             self.mentions.push((self.current, resource, node));
         }
@@ -211,9 +222,7 @@ impl Tracer<'_> {
                     self.flow.add_edge(result, base, Edge::Indirect);
                     if let Op::GetElementPtr { .. } = op {
                         self.select_element(result, operands);
-                        let marked = self
-                            .module
-                            .attached(instruction.attachments, "dx.nonuniform");
+                        let marked = self.module.attached(instruction.attachments, NON_UNIFORM);
                         self.flow.handles[result.index()].is_non_uniform = marked.is_some();
                     }
                 }
@@ -222,28 +231,12 @@ impl Tracer<'_> {
         }
     }
 
-    fn annotate(&mut self, result: Node, arguments: &[Value]) {
-        self.connect(arguments.get(1).copied(), Some(result), Edge::Copy);
-        if let Some(ty) = arguments
-            .get(2)
-            .and_then(|words| ResourceType::from_constant(self.module, *words))
-        {
+    fn annotate(&mut self, result: Node, handle: Value, properties: Value) {
+        self.connect(Some(handle), Some(result), Edge::Copy);
+        if let Some(ty) = ResourceType::from_constant(self.module, properties) {
             self.flow.handles[result.index()].ty = Some(ty);
             self.flow.states[result.index()].has_final_type = true;
         }
-    }
-
-    fn take_from_heap(&mut self, result: Node, arguments: &[Value]) {
-        let is_sampler = arguments.get(2).and_then(|flag| self.module.integer(*flag)) == Some(1);
-        self.flow.add_origin(
-            result,
-            if is_sampler {
-                Origin::SamplerHeap
-            } else {
-                Origin::ResourceHeap
-            },
-        );
-        self.set_index(result, arguments.get(1).copied(), Some(0));
     }
 
     fn operation(&mut self, id: InstructionId, call: &OpCall<'_>, result: Option<Node>) {
@@ -258,45 +251,48 @@ impl Tracer<'_> {
             }
             return;
         };
-        let (resource, index) = match call.opcode {
-            Opcode::CREATE_HANDLE => {
-                let range = call.integer(1).zip(call.integer(2));
-                (
-                    range.and_then(|(class, id)| self.declared.of_range(class, id)),
-                    3,
-                )
+        let creation = match call.typed() {
+            Some(Call::AnnotateHandle(annotation)) => {
+                let (handle, properties) = (annotation.handle(), annotation.properties());
+                return self.annotate(result, handle.value(), properties.value());
             }
-            Opcode::CREATE_HANDLE_FROM_BINDING => (
-                call.arg(1)
-                    .and_then(|binding| self.declared.of_binding(self.module, binding)),
-                2,
-            ),
-            Opcode::CREATE_HANDLE_FROM_HEAP => {
-                self.flow.handles[result.index()].is_non_uniform = call.integer(3) == Some(1);
-                return self.take_from_heap(result, call.arguments);
-            }
-            Opcode::ANNOTATE_HANDLE => return self.annotate(result, call.arguments),
-            Opcode::CREATE_HANDLE_FOR_LIB => {
-                self.connect(call.arg(1), Some(result), Edge::Copy);
+            Some(Call::CreateHandleForLib(create)) => {
+                self.connect(Some(create.resource().value()), Some(result), Edge::Copy);
                 return;
             }
-            _ => return self.flow.add_origin(result, Origin::Unknown),
+            Some(call) => Creation::stated_by(call, self.module, self.resources, self.ranges),
+            None => None,
         };
-        self.name(result, resource);
-        let first = resource.map(|resource| self.declared.resources[resource].binding.lower_bound);
-        self.set_index(result, call.arg(index), first);
-        self.flow.handles[result.index()].is_non_uniform = call.integer(index + 1) == Some(1);
+        let Some(creation) = creation else {
+            return self.flow.add_origin(result, Origin::Unknown);
+        };
+        self.name(result, creation.origin);
+        let first = (creation.origin != Origin::Unknown).then_some(creation.first);
+        self.set_index(result, creation.index, first);
+        self.flow.handles[result.index()].is_non_uniform = creation.is_non_uniform;
     }
 
     fn high_level_call(&mut self, id: InstructionId, call: &HlCall<'_>, result: Option<Node>) {
+        // No table names a high-level call's arguments. Its object follows the opcode.
         let first = call.arguments.get(1).copied();
         match (call.name.group, result) {
-            (Group::AnnotateHandle, Some(result)) => self.annotate(result, call.arguments),
+            (Group::AnnotateHandle, Some(result)) => {
+                if let [_, handle, properties, ..] = *call.arguments {
+                    self.annotate(result, handle, properties);
+                }
+            }
             (Group::CreateHandle | Group::Cast, Some(_)) => {
                 _ = self.connect(first, result, Edge::Copy)
             }
             (_, Some(result)) if call.opcode_name() == Some("CreateResourceFromHeap") => {
-                self.take_from_heap(result, call.arguments);
+                let origin = match *call.arguments {
+                    [_, _, is_sampler, ..] if self.module.integer(is_sampler) == Some(1) => {
+                        Origin::SamplerHeap
+                    }
+                    _ => Origin::ResourceHeap,
+                };
+                self.flow.add_origin(result, origin);
+                self.set_index(result, first, Some(0));
             }
             (Group::Subscript, _) => {
                 if let Some(base) = first {
@@ -406,7 +402,7 @@ impl Tracer<'_> {
     }
 
     fn finish(mut self) -> Handles {
-        let mut usage = vec![Usage::EMPTY; self.declared.resources.len()];
+        let mut usage = vec![Usage::EMPTY; self.resources.iter().count()];
         self.mentions.sort_unstable();
         for (function, resource, node) in self.mentions {
             let through = self.flow.states[node.index()].usage;

@@ -58,6 +58,15 @@ impl ResourceType {
         }
     }
 
+    /// The class of the registers that it is bound to. A library keeps a tbuffer among its cbuffers,
+    /// though it takes a `t` register.
+    pub fn register_class(&self) -> ResourceClass {
+        match self.kind {
+            ResourceKind::TBUFFER => ResourceClass::SRV,
+            _ => self.class,
+        }
+    }
+
     /// The type that the two words of `dx.op.annotateHandle` state.
     pub fn from_words([basic, detail]: [u32; 2]) -> Self {
         let has = |flag| basic & flag != 0;

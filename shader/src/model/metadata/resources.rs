@@ -1,6 +1,7 @@
 //! `dx.resources`: the resources that a shader binds.
 
 use super::{ResourceType, codec::*};
+use crate::Register;
 use dxil_base::Result;
 use dxil_bitcode::ir::{ConstantKind, GlobalId, Module, Text, Type, TypeId, Value};
 use dxil_container::{ComponentType, ResourceClass, ResourceKind};
@@ -79,6 +80,17 @@ impl Resource {
             binding,
             unknown: Vec::new(),
         }
+    }
+
+    /// Its first register, unless it is a library's and has none yet. One that has a register but no
+    /// space yet will be in space 0.
+    pub fn register(&self) -> Option<Register> {
+        let Binding {
+            space, lower_bound, ..
+        } = self.binding;
+        let space = if space == u32::MAX { 0 } else { space };
+        let first = Register::new(self.ty.register_class(), lower_bound, space);
+        self.binding.is_allocated().then_some(first)
     }
 
     /// The variable that stands for the resource. Outside libraries there is usually none.
@@ -284,6 +296,28 @@ impl Resources {
         [&self.srvs, &self.uavs, &self.cbuffers, &self.samplers]
             .into_iter()
             .flatten()
+    }
+
+    /// The resource at a position of [`iter`](Self::iter).
+    #[inline]
+    pub fn get(&self, mut position: usize) -> Option<&Resource> {
+        for list in [&self.srvs, &self.uavs, &self.cbuffers, &self.samplers] {
+            match list.get(position) {
+                None => position -= list.len(),
+                found => return found,
+            }
+        }
+        None
+    }
+
+    /// The position in [`iter`](Self::iter) at which the resources of a class start.
+    pub fn start_of(&self, class: ResourceClass) -> usize {
+        let lists = [&self.srvs, &self.uavs, &self.cbuffers, &self.samplers];
+        lists
+            .iter()
+            .take(class.0 as usize)
+            .map(|list| list.len())
+            .sum()
     }
 
     /// Every resource, to change.

@@ -1,14 +1,42 @@
 //! Finding the `dx.op.*` calls in a module.
 
+use std::borrow::Cow;
+
 use dxil_bitcode::ir::{Body, GlobalId, Instruction, InstructionId, Module, TypeId, Value};
 
-use super::{FUNCTION_PREFIX, Opcode, Operation};
+use super::{Call, FUNCTION_PREFIX, Opcode, Operation};
+use crate::Program;
 
 /// Which of a module's functions are operations. Names are compared once, here, and not per call.
 #[derive(Clone, Debug)]
 pub struct OpFunctions<'a> {
     module: &'a Module,
-    is_operation: Vec<bool>,
+    is_operation: Cow<'a, [bool]>,
+}
+
+impl Program {
+    /// The module's operations. It costs nothing after the first time.
+    #[inline]
+    pub fn ops(&self) -> OpFunctions<'_> {
+        let module = self.module();
+        let find = || OpFunctions::new(module).is_operation.into_owned();
+        OpFunctions {
+            module,
+            is_operation: Cow::Borrowed(self.facts.is_operation.get_or_init(find)),
+        }
+    }
+
+    /// An instruction as a call to a known operation with the right number of arguments.
+    #[inline]
+    pub fn call(&self, instruction: &Instruction) -> Option<Call<'_>> {
+        self.op_call(instruction)?.typed()
+    }
+
+    /// An instruction as a call to any `dx.op.*` function with a constant opcode.
+    #[inline]
+    pub fn op_call(&self, instruction: &Instruction) -> Option<OpCall<'_>> {
+        self.ops().call(instruction)
+    }
 }
 
 impl<'a> OpFunctions<'a> {
@@ -61,8 +89,8 @@ impl<'a> OpFunctions<'a> {
     }
 }
 
-/// A call to an operation. Nothing says that its arguments are those that the operation takes,
-/// so each is looked up.
+/// A call to an operation. Nothing says that its arguments are those that the operation takes:
+/// [`typed`](Self::typed) counts them, and gives each its name.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct OpCall<'a> {

@@ -1,5 +1,7 @@
 //! The function that a group of operations shares: its name, parameters and result.
 
+use super::{classes::ClassId, typed::SharedSpans};
+
 /// A `dx.op.*` function, before its overload is chosen.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,6 +14,8 @@ pub struct Class {
     pub parameters: &'static [Parameter],
     /// What the function returns.
     pub result: OpType,
+    pub(super) id: ClassId,
+    pub(super) shared: SharedSpans,
 }
 
 impl Class {
@@ -55,6 +59,8 @@ pub struct Parameter {
     pub enumeration: Option<&'static Enumeration>,
     /// The largest value that it may have.
     pub max: Option<u32>,
+    /// The method of the class's view that gives it, alone or in a group.
+    accessor: &'static str,
 }
 
 impl Parameter {
@@ -65,6 +71,7 @@ impl Parameter {
             is_constant: false,
             enumeration: None,
             max: None,
+            accessor: name,
         }
     }
 
@@ -81,6 +88,85 @@ impl Parameter {
     pub(super) const fn at_most(mut self, max: u32) -> Self {
         self.max = Some(max);
         self
+    }
+}
+
+/// The parameters that one accessor gives, as the table writes them.
+pub(super) struct Group {
+    pub(super) parameter: Parameter,
+    /// DXC's names. There are none if the only one is the accessor's.
+    pub(super) names: &'static [&'static str],
+}
+
+impl Group {
+    const fn len(&self) -> usize {
+        if self.names.is_empty() {
+            1
+        } else {
+            self.names.len()
+        }
+    }
+
+    pub(super) const fn count(groups: &[Self]) -> usize {
+        match groups {
+            [first, rest @ ..] => first.len() + Self::count(rest),
+            [] => 0,
+        }
+    }
+
+    pub(super) const fn flatten<const COUNT: usize>(mut groups: &[Self]) -> [Parameter; COUNT] {
+        let mut parameters = [Parameter::new("", OpType::Void); COUNT];
+        let mut next = 0;
+        while let [group, rest @ ..] = groups {
+            let mut member = 0;
+            while member < group.len() {
+                parameters[next] = group.parameter;
+                if member < group.names.len() {
+                    parameters[next].name = group.names[member];
+                }
+                (next, member) = (next + 1, member + 1);
+            }
+            groups = rest;
+        }
+        parameters
+    }
+}
+
+/// Neighbouring parameters of a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span {
+    start: u8,
+    len: u8,
+}
+
+impl Span {
+    pub(super) const EMPTY: Self = Self { start: 0, len: 0 };
+
+    pub(super) const fn whole(parameters: &[Parameter]) -> Self {
+        Self {
+            start: 0,
+            len: parameters.len() as u8,
+        }
+    }
+
+    /// The parameters that an accessor gives. It runs at compile time.
+    pub(super) const fn of(accessor: &str, parameters: &[Parameter]) -> Self {
+        let (mut span, mut index) = (Self::EMPTY, parameters.len());
+        while index > 0 {
+            index -= 1;
+            if parameters[index].accessor.eq_ignore_ascii_case(accessor) {
+                span = Self {
+                    start: index as u8,
+                    len: span.len + 1,
+                };
+            }
+        }
+        span
+    }
+
+    #[inline]
+    pub(super) fn indices(self) -> std::ops::Range<usize> {
+        usize::from(self.start)..usize::from(self.start + self.len)
     }
 }
 

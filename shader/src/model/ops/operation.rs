@@ -5,6 +5,7 @@ use std::fmt;
 use dxil_container::Version;
 
 use super::{Class, Overloads, Stages, table};
+use crate::{metadata::ShaderFlags, semantics::SignatureKind};
 
 /// The first argument of a `dx.op.*` call. Its upper 16 bits select a table: 0 for the core
 /// operations and `0x8000` for the experimental ones.
@@ -17,6 +18,12 @@ impl Opcode {
     pub fn operation(self) -> Option<&'static Operation> {
         let (_, rows) = table::TABLES.iter().find(|(id, _)| *id == self.0 >> 16)?;
         rows.get(self.0 as usize & 0xffff)
+    }
+
+    /// What HLSL calls the value that the operation reads outside the signatures: a semantic such
+    /// as `SV_GroupID`, or a call such as `WorldRayOrigin()`.
+    pub fn system_value(self) -> Option<&'static str> {
+        self.operation()?.system_value
     }
 
     /// Whether the opcode is outside the core table, and so may change its meaning.
@@ -72,6 +79,11 @@ pub struct Operation {
     pub needs_uniform_inputs: bool,
     /// The statistics that a call adds to.
     pub counters: &'static [Counter],
+    /// The shader flags, and so the features of the device, that any call needs.
+    pub flags: ShaderFlags,
+    /// The signature whose elements it reads or writes.
+    pub signature: Option<SignatureKind>,
+    system_value: Option<&'static str>,
 }
 
 impl Operation {
@@ -102,6 +114,9 @@ impl Operation {
             is_wave: false,
             needs_uniform_inputs: false,
             counters: &[],
+            flags: ShaderFlags::EMPTY,
+            signature: None,
+            system_value: None,
         }
     }
 
@@ -143,13 +158,34 @@ impl Operation {
     pub(super) const fn feedback(self) -> Self {
         Self {
             is_feedback: true,
-            ..self
+            ..self.needs(ShaderFlags::SAMPLER_FEEDBACK)
         }
     }
 
     pub(super) const fn wave(self) -> Self {
         Self {
             is_wave: true,
+            ..self.needs(ShaderFlags::WAVE_OPS)
+        }
+    }
+
+    pub(super) const fn needs(self, flags: ShaderFlags) -> Self {
+        Self {
+            flags: ShaderFlags(self.flags.0 | flags.0),
+            ..self
+        }
+    }
+
+    pub(super) const fn accesses(self, signature: SignatureKind) -> Self {
+        Self {
+            signature: Some(signature),
+            ..self
+        }
+    }
+
+    pub(super) const fn gives(self, system_value: &'static str) -> Self {
+        Self {
+            system_value: Some(system_value),
             ..self
         }
     }

@@ -5,20 +5,7 @@ use dxil_container::Version;
 use super::stages::notation::{
     AMPLIFICATION, COMPUTE, GROUPED, LIBRARY, MESH, NODE, RAY_GENERATION,
 };
-use super::{Category, OpCall, Opcode, Stages};
-
-/// The mode of `Barrier` that fences UAVs for the whole device.
-const DEVICE_FENCE: u64 = 2;
-
-// The memory flags of `BarrierByMemoryType`.
-const GROUPSHARED_MEMORY: u64 = 0x2;
-const NODE_MEMORY: u64 = 0xc;
-/// Stands for whatever memory the stage has, and so asks for nothing.
-const ALL_MEMORY: u64 = 0xf;
-
-// The semantic flags of the `BarrierBy*` operations.
-const GROUP_SEMANTICS: u64 = 0x3;
-const REORDER_SCOPE: u64 = 0x8;
+use super::{BarrierMode, BarrierSemantics, Call, Category, MemoryTypes, OpCall, Opcode, Stages};
 
 /// The least shader model, and the stages, that can run a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,23 +20,29 @@ pub struct Requirements {
 impl OpCall<'_> {
     /// Whether this is a barrier that needs a thread group.
     pub fn barrier_needs_group(&self) -> bool {
-        if self.opcode == Opcode::BARRIER {
-            return self.integer(1).is_some_and(|mode| mode != DEVICE_FENCE);
+        if let Some(Call::Barrier(barrier)) = self.typed() {
+            let mode = barrier.mode().as_u32().map(BarrierMode);
+            return mode.is_some_and(|mode| mode != BarrierMode::GLOBAL_FENCE);
         }
-        self.fenced_memory() & GROUPSHARED_MEMORY != 0
-            || self.barrier_semantics() & GROUP_SEMANTICS != 0
+        let of_group = BarrierSemantics::GROUP_SYNC | BarrierSemantics::GROUP_SCOPE;
+        self.fenced_memory().contains(MemoryTypes::GROUP_SHARED)
+            || self.barrier_semantics().intersects(of_group)
     }
 
     /// Whether this is a barrier on the records of a work graph node.
     pub fn barrier_needs_node(&self) -> bool {
         self.opcode == Opcode::BARRIER_BY_NODE_RECORD_HANDLE
-            || self.fenced_memory() & NODE_MEMORY != 0
+            || self
+                .fenced_memory()
+                .intersects(MemoryTypes::NODE_INPUT | MemoryTypes::NODE_OUTPUT)
     }
 
     /// Whether this is a barrier across the reordering of threads.
     pub fn barrier_needs_reordering(&self) -> bool {
         self.opcode != Opcode::BARRIER_BY_NODE_RECORD_HANDLE
-            && self.barrier_semantics() & REORDER_SCOPE != 0
+            && self
+                .barrier_semantics()
+                .contains(BarrierSemantics::REORDER_SCOPE)
     }
 
     /// What the call needs, as the validator of the given version records it in RDAT. With
@@ -72,7 +65,10 @@ impl OpCall<'_> {
                 stages = MESH - 1;
             }
         } else if operation.category == Category::Barrier {
-            let is_new = self.fenced_memory() & !0x3 != 0 || self.barrier_semantics() & !0x7 != 0;
+            let old_memory = MemoryTypes::UAV | MemoryTypes::GROUP_SHARED;
+            let old_semantics = BarrierSemantics::KNOWN.without(BarrierSemantics::REORDER_SCOPE);
+            let is_new = !old_memory.contains(self.fenced_memory())
+                || !old_semantics.contains(self.barrier_semantics());
             if is_lowered && (is_new || !self.lowers_to_a_barrier()) {
                 model = operation.shader_model;
             }
@@ -106,20 +102,36 @@ impl OpCall<'_> {
 
     /// Whether `BarrierByMemoryType` does anything that `Barrier` has a mode for.
     fn lowers_to_a_barrier(&self) -> bool {
-        let (memory, semantics) = (self.integer(1).unwrap_or(0), self.barrier_semantics());
-        let fences_uavs = memory & 0x1 != 0 && semantics & 0x6 != 0;
-        memory & GROUPSHARED_MEMORY != 0 || fences_uavs || semantics & 0x1 != 0
+        let (memory, semantics) = (self.memory_types(), self.barrier_semantics());
+        let scopes = BarrierSemantics::GROUP_SCOPE | BarrierSemantics::DEVICE_SCOPE;
+        let fences_uavs = memory.contains(MemoryTypes::UAV) && semantics.intersects(scopes);
+        fences_uavs
+            || memory.contains(MemoryTypes::GROUP_SHARED)
+            || semantics.contains(BarrierSemantics::GROUP_SYNC)
     }
 
-    /// The kinds of memory that `BarrierByMemoryType` names one by one.
-    fn fenced_memory(&self) -> u64 {
-        match (self.opcode, self.integer(1)) {
-            (Opcode::BARRIER_BY_MEMORY_TYPE, Some(flags)) if flags != ALL_MEMORY => flags,
-            _ => 0,
+    fn memory_types(&self) -> MemoryTypes {
+        match self.typed() {
+            Some(Call::BarrierByMemoryType(barrier)) => {
+                MemoryTypes(barrier.memory_types().as_u32().unwrap_or(0))
+            }
+            _ => MemoryTypes::EMPTY,
         }
     }
 
-    fn barrier_semantics(&self) -> u64 {
-        self.named_integer("SemanticFlags").unwrap_or(0)
+    /// The kinds of memory that a barrier names one by one. All of them together ask for nothing.
+    fn fenced_memory(&self) -> MemoryTypes {
+        match self.memory_types() {
+            MemoryTypes::KNOWN => MemoryTypes::EMPTY,
+            named => named,
+        }
+    }
+
+    fn barrier_semantics(&self) -> BarrierSemantics {
+        BarrierSemantics(
+            self.semantics()
+                .and_then(|flags| flags.as_u32())
+                .unwrap_or(0),
+        )
     }
 }

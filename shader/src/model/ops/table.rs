@@ -6,6 +6,8 @@
 use super::overloads::notation::*;
 use super::stages::notation::*;
 use super::{Category, Counter as C, Opcode, Operation, Overloads, classes};
+use crate::metadata::ShaderFlags as F;
+use crate::semantics::SignatureKind::{Input, Output, PatchConstant};
 
 macro_rules! operations {
     ($($table:ident = $id:literal {$(
@@ -38,8 +40,10 @@ operations! {
         1 TEMP_REG_STORE "TempRegStore" Register TEMP_REG_STORE[UP_TO_32];
         2 MIN_PREC_X_REG_LOAD "MinPrecXRegLoad" Register MIN_PREC_X_REG_LOAD[F16 | I16];
         3 MIN_PREC_X_REG_STORE "MinPrecXRegStore" Register MIN_PREC_X_REG_STORE[F16 | I16];
-        4 LOAD_INPUT "LoadInput" Signature LOAD_INPUT[UP_TO_32] .counts(&[C::SigLd]);
-        5 STORE_OUTPUT "StoreOutput" Signature STORE_OUTPUT[UP_TO_32] .counts(&[C::SigSt]);
+        4 LOAD_INPUT "LoadInput" Signature LOAD_INPUT[UP_TO_32] .counts(&[C::SigLd])
+            .accesses(Input);
+        5 STORE_OUTPUT "StoreOutput" Signature STORE_OUTPUT[UP_TO_32] .counts(&[C::SigSt])
+            .accesses(Output);
         6 FABS "FAbs" Float UNARY[or_vector(FLOATS)] .counts(&[C::Floats]);
         7 SATURATE "Saturate" Float UNARY[or_vector(FLOATS)] .counts(&[C::Floats]);
         8 IS_NAN "IsNaN" Float IS_SPECIAL_FLOAT[or_vector(F16 | F32)] .counts(&[C::Floats]);
@@ -84,7 +88,7 @@ operations! {
         47 FMA "Fma" Float TERTIARY[or_vector(F64)] .counts(&[C::Floats]);
         48 IMAD "IMad" Integer TERTIARY[or_vector(INTS)] .counts(&[C::Ints]);
         49 UMAD "UMad" Integer TERTIARY[or_vector(INTS)] .counts(&[C::Uints]);
-        50 MSAD "Msad" Integer TERTIARY[I32] .counts(&[C::Uints]);
+        50 MSAD "Msad" Integer TERTIARY[I32] .counts(&[C::Uints]).needs(F::MSAD);
         51 IBFE "Ibfe" Integer TERTIARY[I32] .counts(&[C::Ints]);
         52 UBFE "Ubfe" Integer TERTIARY[I32] .counts(&[C::Uints]);
         53 BFI "Bfi" Integer QUATERNARY[I32] .counts(&[C::Uints]);
@@ -95,13 +99,13 @@ operations! {
         58 CBUFFER_LOAD "CBufferLoad" Load CBUFFER_LOAD[NUMBERS | I8];
         59 CBUFFER_LOAD_LEGACY "CBufferLoadLegacy" Load CBUFFER_LOAD_LEGACY[NUMBERS];
         60 SAMPLE "Sample" Sample SAMPLE[UP_TO_32]
-            .only(WITH_QUADS).gradient().counts(&[C::TexNorm]);
+            .only(WITH_QUADS).gradient().counts(&[C::TexNorm]).needs(F::USES_DERIVATIVES);
         61 SAMPLE_BIAS "SampleBias" Sample SAMPLE_BIAS[UP_TO_32]
-            .only(WITH_QUADS).gradient().counts(&[C::TexBias]);
+            .only(WITH_QUADS).gradient().counts(&[C::TexBias]).needs(F::USES_DERIVATIVES);
         62 SAMPLE_LEVEL "SampleLevel" Sample SAMPLE_LEVEL[UP_TO_32] .counts(&[C::TexNorm]);
         63 SAMPLE_GRAD "SampleGrad" Sample SAMPLE_GRAD[UP_TO_32] .counts(&[C::TexGrad]);
         64 SAMPLE_CMP "SampleCmp" Sample SAMPLE_CMP[F16 | F32]
-            .only(WITH_QUADS).gradient().counts(&[C::TexCmp]);
+            .only(WITH_QUADS).gradient().counts(&[C::TexCmp]).needs(F::USES_DERIVATIVES);
         65 SAMPLE_CMP_LEVEL_ZERO "SampleCmpLevelZero" Sample SAMPLE_CMP_LEVEL_ZERO[F16 | F32]
             .counts(&[C::TexCmp]);
         66 TEXTURE_LOAD "TextureLoad" Load TEXTURE_LOAD[UP_TO_32] .counts(&[C::TexLoad]);
@@ -110,7 +114,8 @@ operations! {
         69 BUFFER_STORE "BufferStore" Store BUFFER_STORE[UP_TO_32] .counts(&[C::TexStore]);
         70 BUFFER_UPDATE_COUNTER "BufferUpdateCounter" Atomic BUFFER_UPDATE_COUNTER[]
             .counts(&[C::Atomic]);
-        71 CHECK_ACCESS_FULLY_MAPPED "CheckAccessFullyMapped" Query CHECK_ACCESS_FULLY_MAPPED[I32];
+        71 CHECK_ACCESS_FULLY_MAPPED "CheckAccessFullyMapped" Query CHECK_ACCESS_FULLY_MAPPED[I32]
+            .needs(F::TILED_RESOURCES);
         72 GET_DIMENSIONS "GetDimensions" Query GET_DIMENSIONS[];
         73 TEXTURE_GATHER "TextureGather" Gather TEXTURE_GATHER[UP_TO_32] .counts(&[C::TexNorm]);
         74 TEXTURE_GATHER_CMP "TextureGatherCmp" Gather TEXTURE_GATHER_CMP[UP_TO_32]
@@ -125,45 +130,56 @@ operations! {
         79 ATOMIC_COMPARE_EXCHANGE "AtomicCompareExchange"
             Atomic ATOMIC_COMPARE_EXCHANGE[I32 | I64] .counts(&[C::Atomic]);
         80 BARRIER "Barrier" Barrier BARRIER[] .counts(&[C::Barrier]);
-        81 CALCULATE_LOD "CalculateLOD" Query CALCULATE_LOD[F32] .only(WITH_QUADS).gradient();
+        81 CALCULATE_LOD "CalculateLOD" Query CALCULATE_LOD[F32] .only(WITH_QUADS).gradient()
+            .needs(F::USES_DERIVATIVES);
         82 DISCARD "Discard" Discard DISCARD[] .only(PIXEL);
         83 DERIV_COARSE_X "DerivCoarseX" Derivative UNARY[or_vector(F16 | F32)]
-            .only(WITH_QUADS).derivative().gradient();
+            .only(WITH_QUADS).derivative().gradient().needs(F::USES_DERIVATIVES);
         84 DERIV_COARSE_Y "DerivCoarseY" Derivative UNARY[or_vector(F16 | F32)]
-            .only(WITH_QUADS).derivative().gradient();
+            .only(WITH_QUADS).derivative().gradient().needs(F::USES_DERIVATIVES);
         85 DERIV_FINE_X "DerivFineX" Derivative UNARY[or_vector(F16 | F32)]
-            .only(WITH_QUADS).derivative().gradient();
+            .only(WITH_QUADS).derivative().gradient().needs(F::USES_DERIVATIVES);
         86 DERIV_FINE_Y "DerivFineY" Derivative UNARY[or_vector(F16 | F32)]
-            .only(WITH_QUADS).derivative().gradient();
-        87 EVAL_SNAPPED "EvalSnapped" Signature EVAL_SNAPPED[F16 | F32] .only(PIXEL);
-        88 EVAL_SAMPLE_INDEX "EvalSampleIndex" Signature EVAL_SAMPLE_INDEX[F16 | F32] .only(PIXEL);
-        89 EVAL_CENTROID "EvalCentroid" Signature EVAL_CENTROID[F16 | F32] .only(PIXEL);
-        90 SAMPLE_INDEX "SampleIndex" SystemValue SAMPLE_INDEX[I32] .only(PIXEL);
-        91 COVERAGE "Coverage" SystemValue COVERAGE[I32] .only(PIXEL);
-        92 INNER_COVERAGE "InnerCoverage" SystemValue INNER_COVERAGE[I32] .only(PIXEL);
-        93 THREAD_ID "ThreadId" SystemValue THREAD_ID[I32] .only(GROUPED);
-        94 GROUP_ID "GroupId" SystemValue GROUP_ID[I32] .only(GROUPED);
-        95 THREAD_ID_IN_GROUP "ThreadIdInGroup" SystemValue THREAD_ID_IN_GROUP[I32] .only(GROUPED);
+            .only(WITH_QUADS).derivative().gradient().needs(F::USES_DERIVATIVES);
+        87 EVAL_SNAPPED "EvalSnapped" Signature EVAL_SNAPPED[F16 | F32] .only(PIXEL)
+            .accesses(Input);
+        88 EVAL_SAMPLE_INDEX "EvalSampleIndex" Signature EVAL_SAMPLE_INDEX[F16 | F32] .only(PIXEL)
+            .accesses(Input);
+        89 EVAL_CENTROID "EvalCentroid" Signature EVAL_CENTROID[F16 | F32] .only(PIXEL)
+            .accesses(Input);
+        90 SAMPLE_INDEX "SampleIndex" SystemValue SAMPLE_INDEX[I32] .only(PIXEL)
+            .gives("SV_SampleIndex");
+        91 COVERAGE "Coverage" SystemValue COVERAGE[I32] .only(PIXEL).gives("SV_Coverage");
+        92 INNER_COVERAGE "InnerCoverage" SystemValue INNER_COVERAGE[I32] .only(PIXEL)
+            .needs(F::INNER_COVERAGE).gives("SV_InnerCoverage");
+        93 THREAD_ID "ThreadId" SystemValue THREAD_ID[I32] .only(GROUPED)
+            .gives("SV_DispatchThreadID");
+        94 GROUP_ID "GroupId" SystemValue GROUP_ID[I32] .only(GROUPED).gives("SV_GroupID");
+        95 THREAD_ID_IN_GROUP "ThreadIdInGroup" SystemValue THREAD_ID_IN_GROUP[I32] .only(GROUPED)
+            .gives("SV_GroupThreadID");
         96 FLATTENED_THREAD_ID_IN_GROUP "FlattenedThreadIdInGroup"
-            SystemValue FLATTENED_THREAD_ID_IN_GROUP[I32] .only(GROUPED);
+            SystemValue FLATTENED_THREAD_ID_IN_GROUP[I32] .only(GROUPED).gives("SV_GroupIndex");
         97 EMIT_STREAM "EmitStream" Geometry EMIT_STREAM[] .only(GEOMETRY).counts(&[C::GsEmit]);
         98 CUT_STREAM "CutStream" Geometry CUT_STREAM[] .only(GEOMETRY).counts(&[C::GsCut]);
         99 EMIT_THEN_CUT_STREAM "EmitThenCutStream" Geometry EMIT_THEN_CUT_STREAM[]
             .only(GEOMETRY).counts(&[C::GsEmit, C::GsCut]);
-        100 GS_INSTANCE_ID "GSInstanceID" SystemValue GS_INSTANCE_ID[I32] .only(GEOMETRY);
+        100 GS_INSTANCE_ID "GSInstanceID" SystemValue GS_INSTANCE_ID[I32] .only(GEOMETRY)
+            .gives("SV_GSInstanceID");
         101 MAKE_DOUBLE "MakeDouble" Conversion MAKE_DOUBLE[F64];
         102 SPLIT_DOUBLE "SplitDouble" Conversion SPLIT_DOUBLE[F64];
         103 LOAD_OUTPUT_CONTROL_POINT "LoadOutputControlPoint"
-            Signature LOAD_OUTPUT_CONTROL_POINT[UP_TO_32] .only(DOMAIN | HULL).counts(&[C::SigLd]);
+            Signature LOAD_OUTPUT_CONTROL_POINT[UP_TO_32] .only(DOMAIN | HULL).counts(&[C::SigLd])
+            .accesses(Output);
         104 LOAD_PATCH_CONSTANT "LoadPatchConstant" Signature LOAD_PATCH_CONSTANT[UP_TO_32]
-            .only(DOMAIN | HULL).counts(&[C::SigLd]);
-        105 DOMAIN_LOCATION "DomainLocation" SystemValue DOMAIN_LOCATION[F32] .only(DOMAIN);
+            .only(DOMAIN | HULL).counts(&[C::SigLd]).accesses(PatchConstant);
+        105 DOMAIN_LOCATION "DomainLocation" SystemValue DOMAIN_LOCATION[F32] .only(DOMAIN)
+            .gives("SV_DomainLocation");
         106 STORE_PATCH_CONSTANT "StorePatchConstant" Signature STORE_PATCH_CONSTANT[UP_TO_32]
-            .only(HULL).counts(&[C::SigSt]);
+            .only(HULL).counts(&[C::SigSt]).accesses(PatchConstant);
         107 OUTPUT_CONTROL_POINT_ID "OutputControlPointID" SystemValue OUTPUT_CONTROL_POINT_ID[I32]
-            .only(HULL);
+            .only(HULL).gives("SV_OutputControlPointID");
         108 PRIMITIVE_ID "PrimitiveID" SystemValue PRIMITIVE_ID[I32]
-            .only(DOMAIN | GEOMETRY | HULL);
+            .only(DOMAIN | GEOMETRY | HULL).gives("SV_PrimitiveID");
         109 CYCLE_COUNTER_LEGACY "CycleCounterLegacy" SystemValue CYCLE_COUNTER_LEGACY[];
         110 WAVE_IS_FIRST_LANE "WaveIsFirstLane" Wave WAVE_IS_FIRST_LANE[] .wave();
         111 WAVE_GET_LANE_INDEX "WaveGetLaneIndex" Wave WAVE_GET_LANE_INDEX[] .wave();
@@ -197,8 +213,9 @@ operations! {
         135 WAVE_ALL_BIT_COUNT "WaveAllBitCount" Wave WAVE_ALL_OP[] .wave();
         136 WAVE_PREFIX_BIT_COUNT "WavePrefixBitCount" Wave WAVE_PREFIX_BIT_COUNT[] .wave();
         137 ATTRIBUTE_AT_VERTEX "AttributeAtVertex" Signature ATTRIBUTE_AT_VERTEX[UP_TO_32]
-            .since(6, 1).only(PIXEL);
-        138 VIEW_ID "ViewID" SystemValue VIEW_ID[I32] .since(6, 1).only(GRAPHICS);
+            .since(6, 1).only(PIXEL).needs(F::BARYCENTRICS).accesses(Input);
+        138 VIEW_ID "ViewID" SystemValue VIEW_ID[I32] .since(6, 1).only(GRAPHICS)
+            .needs(F::VIEW_ID).gives("SV_ViewID");
         139 RAW_BUFFER_LOAD "RawBufferLoad" Load RAW_BUFFER_LOAD[NUMBERS]
             .since(6, 2).lowered().counts(&[C::TexLoad]);
         140 RAW_BUFFER_STORE "RawBufferStore" Store RAW_BUFFER_STORE[NUMBERS]
@@ -208,17 +225,18 @@ operations! {
         143 HIT_KIND "HitKind" RayTracing HIT_KIND[I32] .since(6, 3).only(HIT);
         144 RAY_FLAGS "RayFlags" RayTracing RAY_FLAGS[I32] .since(6, 3).only(HIT | MISS);
         145 DISPATCH_RAYS_INDEX "DispatchRaysIndex" RayTracing DISPATCH_RAYS_INDEX[I32]
-            .since(6, 3).only(RAY_TRACING);
+            .since(6, 3).only(RAY_TRACING).gives("DispatchRaysIndex()");
         146 DISPATCH_RAYS_DIMENSIONS "DispatchRaysDimensions"
-            RayTracing DISPATCH_RAYS_DIMENSIONS[I32] .since(6, 3).only(RAY_TRACING);
+            RayTracing DISPATCH_RAYS_DIMENSIONS[I32] .since(6, 3).only(RAY_TRACING)
+            .gives("DispatchRaysDimensions()");
         147 WORLD_RAY_ORIGIN "WorldRayOrigin" RayTracing WORLD_RAY_ORIGIN[F32]
-            .since(6, 3).only(HIT | MISS);
+            .since(6, 3).only(HIT | MISS).gives("WorldRayOrigin()");
         148 WORLD_RAY_DIRECTION "WorldRayDirection" RayTracing WORLD_RAY_DIRECTION[F32]
-            .since(6, 3).only(HIT | MISS);
+            .since(6, 3).only(HIT | MISS).gives("WorldRayDirection()");
         149 OBJECT_RAY_ORIGIN "ObjectRayOrigin" RayTracing OBJECT_RAY_ORIGIN[F32]
-            .since(6, 3).only(HIT);
+            .since(6, 3).only(HIT).gives("ObjectRayOrigin()");
         150 OBJECT_RAY_DIRECTION "ObjectRayDirection" RayTracing OBJECT_RAY_DIRECTION[F32]
-            .since(6, 3).only(HIT);
+            .since(6, 3).only(HIT).gives("ObjectRayDirection()");
         151 OBJECT_TO_WORLD "ObjectToWorld" RayTracing OBJECT_TO_WORLD[F32] .since(6, 3).only(HIT);
         152 WORLD_TO_OBJECT "WorldToObject" RayTracing WORLD_TO_OBJECT[F32] .since(6, 3).only(HIT);
         153 RAY_TMIN "RayTMin" RayTracing RAY_TMIN[F32] .since(6, 3).only(HIT | MISS);
@@ -249,9 +267,10 @@ operations! {
         169 EMIT_INDICES "EmitIndices" Mesh EMIT_INDICES[] .since(6, 5).only(MESH);
         170 GET_MESH_PAYLOAD "GetMeshPayload" Mesh GET_MESH_PAYLOAD[STRUCT] .since(6, 5).only(MESH);
         171 STORE_VERTEX_OUTPUT "StoreVertexOutput" Signature STORE_VERTEX_OUTPUT[UP_TO_32]
-            .since(6, 5).only(MESH).counts(&[C::SigSt]);
+            .since(6, 5).only(MESH).counts(&[C::SigSt]).accesses(Output);
         172 STORE_PRIMITIVE_OUTPUT "StorePrimitiveOutput"
-            Signature STORE_PRIMITIVE_OUTPUT[UP_TO_32] .since(6, 5).only(MESH).counts(&[C::SigSt]);
+            Signature STORE_PRIMITIVE_OUTPUT[UP_TO_32] .since(6, 5).only(MESH).counts(&[C::SigSt])
+            .accesses(PatchConstant);
         173 DISPATCH_MESH "DispatchMesh" Mesh DISPATCH_MESH[STRUCT]
             .since(6, 5).only(AMPLIFICATION);
         174 WRITE_SAMPLER_FEEDBACK "WriteSamplerFeedback" Feedback WRITE_SAMPLER_FEEDBACK[]
@@ -263,7 +282,8 @@ operations! {
             Feedback WRITE_SAMPLER_FEEDBACK_LEVEL[] .since(6, 5).feedback().counts(&[C::TexStore]);
         177 WRITE_SAMPLER_FEEDBACK_GRAD "WriteSamplerFeedbackGrad"
             Feedback WRITE_SAMPLER_FEEDBACK_GRAD[] .since(6, 5).feedback().counts(&[C::TexStore]);
-        178 ALLOCATE_RAY_QUERY "AllocateRayQuery" RayQuery ALLOCATE_RAY_QUERY[] .since(6, 5);
+        178 ALLOCATE_RAY_QUERY "AllocateRayQuery" RayQuery ALLOCATE_RAY_QUERY[] .since(6, 5)
+            .needs(F::RAYTRACING_TIER_1_1);
         179 RAY_QUERY_TRACE_RAY_INLINE "RayQuery_TraceRayInline"
             RayQuery RAY_QUERY_TRACE_RAY_INLINE[] .since(6, 5);
         180 RAY_QUERY_PROCEED "RayQuery_Proceed" RayQuery RAY_QUERY_PROCEED[I1] .since(6, 5);
@@ -330,7 +350,8 @@ operations! {
             RayQuery RAY_QUERY_STATE_VECTOR[F32] .since(6, 5);
         212 RAY_QUERY_COMMITTED_OBJECT_RAY_DIRECTION "RayQuery_CommittedObjectRayDirection"
             RayQuery RAY_QUERY_STATE_VECTOR[F32] .since(6, 5);
-        213 GEOMETRY_INDEX "GeometryIndex" RayTracing GEOMETRY_INDEX[I32] .since(6, 5).only(HIT);
+        213 GEOMETRY_INDEX "GeometryIndex" RayTracing GEOMETRY_INDEX[I32] .since(6, 5).only(HIT)
+            .needs(F::RAYTRACING_TIER_1_1);
         214 RAY_QUERY_CANDIDATE_INSTANCE_CONTRIBUTION_TO_HIT_GROUP_INDEX "RayQuery_CandidateInstanceContributionToHitGroupIndex"
             RayQuery RAY_QUERY_STATE_SCALAR[I32] .since(6, 5);
         215 RAY_QUERY_COMMITTED_INSTANCE_CONTRIBUTION_TO_HIT_GROUP_INDEX "RayQuery_CommittedInstanceContributionToHitGroupIndex"
@@ -345,11 +366,12 @@ operations! {
         221 IS_HELPER_LANE "IsHelperLane" SystemValue IS_HELPER_LANE[I1] .since(6, 6);
         222 QUAD_VOTE "QuadVote" Quad QUAD_VOTE[I1] .since(6, 7).lowered().only(WITH_QUADS).wave();
         223 TEXTURE_GATHER_RAW "TextureGatherRaw" Gather TEXTURE_GATHER_RAW[INTS]
-            .since(6, 7).counts(&[C::TexNorm]);
+            .since(6, 7).counts(&[C::TexNorm]).needs(F::ADVANCED_TEXTURE_OPS);
         224 SAMPLE_CMP_LEVEL "SampleCmpLevel" Sample SAMPLE_CMP_LEVEL[F16 | F32]
-            .since(6, 7).counts(&[C::TexCmp]);
+            .since(6, 7).counts(&[C::TexCmp]).needs(F::ADVANCED_TEXTURE_OPS);
         225 TEXTURE_STORE_SAMPLE "TextureStoreSample" Store TEXTURE_STORE_SAMPLE[UP_TO_32]
-            .since(6, 7).counts(&[C::TexStore]);
+            .since(6, 7).counts(&[C::TexStore]).needs(F::WRITEABLE_MSAA_TEXTURES)
+            .needs(F::ADVANCED_TEXTURE_OPS);
         226 RESERVED0 "Reserved0" Reserved RESERVED[];
         227 RESERVED1 "Reserved1" Reserved RESERVED[];
         228 RESERVED2 "Reserved2" Reserved RESERVED[];
@@ -394,14 +416,18 @@ operations! {
         253 GET_REMAINING_RECURSION_LEVELS "GetRemainingRecursionLevels"
             WorkGraph GET_REMAINING_RECURSION_LEVELS[] .since(6, 8).only(NODE);
         254 SAMPLE_CMP_GRAD "SampleCmpGrad" Sample SAMPLE_CMP_GRAD[F16 | F32]
-            .since(6, 8).counts(&[C::TexCmp]);
+            .since(6, 8).counts(&[C::TexCmp]).needs(F::SAMPLE_CMP_GRADIENT_OR_BIAS);
         255 SAMPLE_CMP_BIAS "SampleCmpBias" Sample SAMPLE_CMP_BIAS[F16 | F32]
-            .since(6, 8).only(WITH_QUADS).gradient().counts(&[C::TexCmp]);
+            .since(6, 8).only(WITH_QUADS).gradient().counts(&[C::TexCmp])
+            .needs(F::USES_DERIVATIVES).needs(F::SAMPLE_CMP_GRADIENT_OR_BIAS);
         256 START_VERTEX_LOCATION "StartVertexLocation" SystemValue START_VERTEX_LOCATION[I32]
-            .since(6, 8).only(VERTEX);
+            .since(6, 8).only(VERTEX).needs(F::EXTENDED_COMMAND_INFO)
+            .gives("SV_StartVertexLocation");
         257 START_INSTANCE_LOCATION "StartInstanceLocation"
-            SystemValue START_INSTANCE_LOCATION[I32] .since(6, 8).only(VERTEX);
-        258 ALLOCATE_RAY_QUERY2 "AllocateRayQuery2" RayQuery ALLOCATE_RAY_QUERY2[] .since(6, 9);
+            SystemValue START_INSTANCE_LOCATION[I32] .since(6, 8).only(VERTEX)
+            .needs(F::EXTENDED_COMMAND_INFO).gives("SV_StartInstanceLocation");
+        258 ALLOCATE_RAY_QUERY2 "AllocateRayQuery2" RayQuery ALLOCATE_RAY_QUERY2[] .since(6, 9)
+            .needs(F::RAYTRACING_TIER_1_1);
         259 RESERVED_A0 "ReservedA0" Reserved RESERVED[];
         260 RESERVED_A1 "ReservedA1" Reserved RESERVED[];
         261 RESERVED_A2 "ReservedA2" Reserved RESERVED[];
@@ -491,9 +517,9 @@ operations! {
     EXPERIMENTAL = 0x8000 {
         0 EXPERIMENTAL_NOP "ExperimentalNop" Debug NOP[] .since(6, 10);
         1 GET_GROUP_WAVE_INDEX "GetGroupWaveIndex" Wave GET_GROUP_WAVE_INDEX[]
-            .since(6, 10).only(GROUPED).wave();
+            .since(6, 10).only(GROUPED).wave().needs(F::REQUIRES_GROUP);
         2 GET_GROUP_WAVE_COUNT "GetGroupWaveCount" Wave GET_GROUP_WAVE_COUNT[]
-            .since(6, 10).only(GROUPED).wave();
+            .since(6, 10).only(GROUPED).wave().needs(F::REQUIRES_GROUP);
         3 CLUSTER_ID "ClusterID" RayTracing CLUSTER_ID[]
             .since(6, 10).only(ANY_HIT | CLOSEST_HIT | LIBRARY);
         4 RAY_QUERY_CANDIDATE_CLUSTER_ID "RayQuery_CandidateClusterID"

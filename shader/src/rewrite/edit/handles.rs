@@ -15,7 +15,7 @@ use super::{
     Register,
     plan::{Move, Plan},
 };
-use crate::ops::{OpCall, OpFunctions, Opcode};
+use crate::ops::{Call, OpCall, OpFunctions, Opcode};
 
 /// The `add` that DXC puts an array's first register in. It has no flags, so it may wrap.
 const ADD: Op = Op::Binary {
@@ -23,8 +23,7 @@ const ADD: Op = Op::Binary {
     flags: OpFlags(0),
 };
 
-/// Where `createHandleFromBinding` has its range, and the widths of that struct's members.
-const RANGE_OPERAND: usize = 1;
+/// The widths of the members of `createHandleFromBinding`'s range.
 const RANGE_BITS: [u32; 4] = [32, 32, 32, 8];
 
 /// A call that creates a handle to a resource that moves.
@@ -34,8 +33,8 @@ struct Site {
     position: usize,
     register: Value,
     distance: u32,
-    /// The type and members of the new range, if the call has one.
-    range: Option<(TypeId, [u32; 4])>,
+    /// The position, type and members of the new range, if the call has one.
+    range: Option<(usize, TypeId, [u32; 4])>,
 }
 
 pub(super) fn rebind(module: &mut Module, plan: &Plan) -> Result<()> {
@@ -71,13 +70,14 @@ fn site(
 ) -> Result<Option<Site>> {
     let unclear = || error!("{} names its resource by no constant", call.opcode);
     let constant = |value: Option<u64>| value.map(|it| it as u32).ok_or_else(unclear);
-    let (found, position, range): (Option<&Move>, _, _) = match call.opcode {
-        Opcode::CREATE_HANDLE => {
-            let class = ResourceClass(constant(call.integer(1))?);
-            (plan.of_id(class, constant(call.integer(2))?), 3, None)
+    let (found, index, range): (Option<&Move>, _, _) = match call.typed() {
+        Some(Call::CreateHandle(create)) => {
+            let class = ResourceClass(constant(create.resource_class().integer())?);
+            let id = constant(create.range_id().integer())?;
+            (plan.of_id(class, id), create.index(), None)
         }
-        Opcode::CREATE_HANDLE_FROM_BINDING => {
-            let range = call.arg(RANGE_OPERAND).ok_or_else(unclear)?;
+        Some(Call::CreateHandleFromBinding(create)) => {
+            let (range, position) = (create.binding().value(), create.binding().position());
             let ty = module.type_of(range, body);
             let bits = module[ty]
                 .members()
@@ -91,19 +91,31 @@ fn site(
             let found = plan.of_register(Register::new(ResourceClass(class), first, space));
             let moved = |it: &Move| {
                 let first = first.wrapping_add(it.distance());
-                (ty, [first, it.moved_end(last), it.new.space, class])
+                (
+                    position,
+                    ty,
+                    [first, it.moved_end(last), it.new.space, class],
+                )
             };
-            (found, 2, found.map(moved))
+            (found, create.index(), found.map(moved))
+        }
+        None if matches!(
+            call.opcode,
+            Opcode::CREATE_HANDLE | Opcode::CREATE_HANDLE_FROM_BINDING
+        ) =>
+        {
+            bail!("{} has the wrong number of arguments", call.opcode);
         }
         _ => return Ok(None),
     };
     let Some(found) = found else { return Ok(None) };
-    let is_i32 = |&register: &Value| module.type_of(register, body) == module.common.i32;
-    let register = call.arg(position).filter(is_i32);
+    if module.type_of(index.value(), body) != module.common.i32 {
+        bail!("{} has no i32 index", call.opcode);
+    }
     Ok(Some(Site {
         call: id,
-        position,
-        register: register.ok_or_else(|| error!("{} has no i32 index", call.opcode))?,
+        position: index.position(),
+        register: index.value(),
         distance: found.distance(),
         range,
     }))
@@ -167,9 +179,9 @@ impl Editor<'_> {
     fn rebind(&mut self, function: GlobalId, sites: &[Site], own: FxHashMap<Value, (Sum, u32)>) {
         let (mut insertions, mut positions) = (Vec::new(), Vec::new());
         for site in sites {
-            if let Some((ty, members)) = site.range {
+            if let Some((position, ty, members)) = site.range {
                 let range = self.range(ty, members);
-                self.set_operand(function, site.call, RANGE_OPERAND, range);
+                self.set_operand(function, site.call, position, range);
             }
             if site.distance == 0 || self.module.is_undef(site.register) {
                 continue;

@@ -31,7 +31,8 @@ use dxil_container::{
 };
 
 use self::plan::Plan;
-pub use self::request::{Rebind, Register};
+pub use self::request::Rebind;
+pub use crate::Register;
 use crate::{Shader, reassemble};
 
 /// What a shipped shader can do without.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use dxil_base::{Result, bail, error, text::printable};
-use dxil_container::{ResourceClass, ResourceKind, ShaderKind};
+use dxil_container::{ResourceClass, ShaderKind};
 use rustc_hash::FxHashMap;
 
 use super::{Rebind, Register};
 use crate::{
-    Shader,
-    metadata::{Binding, Resource, ResourceType},
+    ResourceView, Shader,
+    metadata::{Binding, ResourceType},
 };
 
 /// How many resources an error lists.
@@ -27,16 +27,8 @@ pub(super) struct Move {
 }
 
 impl Move {
-    /// A library keeps a tbuffer among its cbuffers, though it is bound to a `t` register.
-    fn register_class(&self) -> ResourceClass {
-        match self.ty.kind {
-            ResourceKind::TBUFFER => ResourceClass::SRV,
-            _ => self.ty.class,
-        }
-    }
-
     pub fn first(&self, binding: Binding) -> Register {
-        Register::new(self.register_class(), binding.lower_bound, binding.space)
+        Register::new(self.ty.register_class(), binding.lower_bound, binding.space)
     }
 
     fn from(&self) -> Register {
@@ -143,24 +135,17 @@ impl Plan {
 
 /// The program's resources, unmoved, with the names that any module has kept for them.
 pub(super) fn resources(shader: &Shader) -> Result<Vec<Move>> {
-    let (program, described) = (shader.declarations()?, shader.described()?);
-    let key = |resource: &Resource| (resource.ty.class, resource.binding.id);
-    let named = described.resources()?.iter();
-    let names: FxHashMap<_, _> = named
-        .map(|it| (key(it), &described.module()[it.name]))
-        .filter(|(_, name)| !name.is_empty())
-        .collect();
-    let unmoved = |resource: &Resource| {
-        let own_name = &program.module()[resource.name];
-        Move {
-            name: printable(names.get(&key(resource)).unwrap_or(&own_name)).into_owned(),
-            ty: resource.ty,
-            old: resource.binding,
-            new: resource.binding,
-            is_requested: false,
-        }
+    let views = shader
+        .declarations()?
+        .resources_described_by(shader.described()?)?;
+    let unmoved = |view: &ResourceView| Move {
+        name: printable(view.name).into_owned(),
+        ty: view.resource.ty,
+        old: view.resource.binding,
+        new: view.resource.binding,
+        is_requested: false,
     };
-    Ok(program.resources()?.iter().map(unmoved).collect())
+    Ok(views.iter().map(unmoved).collect())
 }
 
 /// The resources by name and by first register. Neither need be unique.
@@ -190,7 +175,7 @@ impl Index {
             let found = name.parse().ok().and_then(|at| self.by_register.get(&at));
             return found.cloned().ok_or_else(|| unknown(all, name));
         };
-        let fits = |&at: &usize| all[at].register_class() == request.to.class;
+        let fits = |&at: &usize| all[at].ty.register_class() == request.to.class;
         match named.iter().copied().filter(fits).collect::<Vec<_>>()[..] {
             // Placing it will say what is wrong with the class.
             [] => Ok(named[..1].to_vec()),
@@ -228,9 +213,9 @@ fn unknown(all: &[Move], name: &str) -> dxil_base::Error {
 }
 
 fn place(resource: &mut Move, to: Register) -> Result<()> {
-    let (label, class) = (resource.label(), resource.register_class());
+    let (label, class) = (resource.label(), resource.ty.register_class());
     if to.class != class {
-        let letter = class.register_letter().unwrap_or('?');
+        let letter = resource.from().letter();
         bail!("{label} cannot go to {to}, a register of the wrong class: {class}s take {letter}");
     }
     if std::mem::replace(&mut resource.is_requested, true) {
@@ -276,7 +261,7 @@ fn check_overlaps(all: &[Move]) -> Result<()> {
 fn overlap_of_strangers(all: &[Move], binding: fn(&Move) -> Binding) -> Option<(&Move, &Move)> {
     let mut sorted: Vec<_> = all.iter().filter(|it| binding(it).is_allocated()).collect();
     sorted.sort_by_key(|it| it.first(binding(it)));
-    let space = |it: &Move| (it.register_class(), binding(it).space);
+    let space = |it: &Move| (it.ty.register_class(), binding(it).space);
     // Of the resources so far, the one that reaches furthest. All that reach the next one move as
     // it does, or they would have been found.
     let mut furthest: Option<&Move> = None;

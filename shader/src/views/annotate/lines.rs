@@ -38,7 +38,7 @@ impl Scope<'_> {
     /// The comment on an instruction, if it would say more than the instruction does.
     pub(super) fn line(self, id: InstructionId) -> Option<Vec<u8>> {
         let instruction = &self.body[id];
-        if let Some(call) = self.all.operations.call(instruction) {
+        if let Some(call) = self.all.program.op_call(instruction) {
             return self.operation_line(id, &call);
         }
         if let Some(call) = self.all.high_level.call(instruction) {

@@ -19,13 +19,11 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
-use crate::handles::Handles;
 use crate::hl::HlFunctions;
-use crate::metadata::{EntryPoint, Resources, StructAnnotation};
-use crate::ops::OpFunctions;
+use crate::metadata::StructAnnotation;
 use crate::{Program, Shader, listing};
 use dxil_base::{Result, text::Put};
-use dxil_bitcode::ir::{Body, DataLayout, GlobalId, InstructionId, Module, Op, Value};
+use dxil_bitcode::ir::{Body, DataLayout, InstructionId, Module, Op, Value};
 use dxil_bitcode::text::FunctionPrinter;
 use dxil_container::ShaderKind;
 use resources::Declared;
@@ -47,15 +45,11 @@ pub struct Annotations<'a> {
     program: &'a Program,
     /// The module that has the names, which the program itself has often lost.
     described: &'a Program,
-    operations: OpFunctions<'a>,
     high_level: HlFunctions<'a>,
-    handles: Handles,
     layout: DataLayout<'a>,
     resources: Vec<Declared<'a>>,
     /// Whether a handle's index counts from its array's start, and not from register 0.
     indexes_elements: bool,
-    /// The entry point whose signatures each function uses.
-    entries: FxHashMap<GlobalId, &'a EntryPoint>,
     /// The described module's structs, by name.
     structs: FxHashMap<&'a [u8], &'a StructAnnotation>,
     /// By global, then by instruction: a bit for each member that is extracted from its result.
@@ -68,20 +62,15 @@ impl<'a> Annotations<'a> {
     /// they say less.
     pub fn new(program: &'a Program, described: &'a Program) -> Self {
         let module = program.module();
-        let operations = OpFunctions::new(module);
-        let none = Resources::default();
         let is_library = |(stage, _)| stage == ShaderKind::LIBRARY;
         Self {
             program,
             described,
-            handles: Handles::new(module, program.resources().unwrap_or(&none), &operations),
-            operations,
             high_level: HlFunctions::new(module),
             layout: DataLayout::new(module),
             resources: Declared::all(program, described),
             indexes_elements: program.is_high_level()
                 || program.shader_model().is_ok_and(is_library),
-            entries: signatures::entries(program),
             structs: pointers::structs(described),
             extracted: vec![OnceCell::new(); module.globals.len()],
         }

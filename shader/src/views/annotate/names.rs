@@ -112,7 +112,7 @@ impl Scope<'_> {
             }
             (Op::Load { .. }, &[pointer]) => self.pointer_name(pointer),
             _ => {
-                let call = self.all.operations.call(instruction)?;
+                let call = self.all.program.op_call(instruction)?;
                 self.input_name(&call).or_else(|| self.scalar_name(id))
             }
         }

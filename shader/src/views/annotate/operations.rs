@@ -4,33 +4,20 @@ use super::Scope;
 use super::names::Name;
 use crate::handles::{Access, Place};
 use crate::hl::{Group, HlCall};
-use crate::ops::{Category, OpCall, OpType, Opcode, Parameter};
+use crate::ops::{
+    AtomicOp, BarrierMode, Call, Category, OpCall, OpType, Opcode, Operand, Operands,
+};
 use dxil_base::text::Put;
 use dxil_bitcode::ir::{InstructionId, Value};
-
-/// By the `atomicOp` of `AtomicBinOp`.
-const ATOMICS: [&str; 9] = [
-    "Add", "And", "Or", "Xor", "IMin", "IMax", "UMin", "UMax", "Exchange",
-];
 
 /// A high-level call can have any number of arguments. The rest stand as dots.
 const MOST_ARGUMENTS: usize = 16;
 
-dxil_base::open_flags! {
-    /// What a barrier waits for.
-    struct BarrierMode(u32) {
-        SYNC = 1 => "SyncThreadGroup",
-        GLOBAL_FENCE = 2 => "UAVFenceGlobal",
-        GROUP_FENCE = 4 => "UAVFenceThreadGroup",
-        SHARED_FENCE = 8 => "TGSMFence",
-    }
-}
-
-type Argument = (&'static Parameter, Value);
-
-/// A parameter's name less its number: `coord` for `coord1`.
-fn family(parameter: &Parameter) -> &'static str {
-    parameter.name.trim_end_matches(char::is_numeric)
+/// What labels an operand and its group: DXC's name for it less its number or axis, as `coord` for
+/// `coord1`.
+fn stem(operand: &Operand) -> &'static str {
+    let name = operand.parameter().name.trim_end_matches(char::is_numeric);
+    name.trim_end_matches(['X', 'Y', 'Z', '_'])
 }
 
 impl Scope<'_> {
@@ -45,11 +32,7 @@ impl Scope<'_> {
         if let Some((output, value)) = self.output(call) {
             return Some(self.assignment([output], [value]));
         }
-        let parameters = operation.class.parameters.iter();
-        let arguments: Vec<Argument> = parameters
-            .zip(call.arguments[1..].iter().copied())
-            .filter(|argument| !self.module.is_undef(argument.1))
-            .collect();
+        let arguments: Vec<_> = call.operands().filter(|it| !it.is_undef()).collect();
         let Some(access) = self.accesses(id).first() else {
             return self.function_line(call, &arguments);
         };
@@ -74,14 +57,9 @@ impl Scope<'_> {
     }
 
     /// A load, store or atomic update of a buffer, by the places that it touches.
-    fn buffer_line(
-        self,
-        access: &Access,
-        call: &OpCall,
-        arguments: &[Argument],
-    ) -> Option<Vec<u8>> {
+    fn buffer_line(self, access: &Access, call: &OpCall, arguments: &[Operand]) -> Option<Vec<u8>> {
         let id = access.instruction;
-        let is_value = |argument: &&Argument| argument.0.ty == OpType::T;
+        let is_value = |argument: &&Operand| argument.parameter().ty == OpType::T;
         let values = || arguments.iter().filter(is_value);
         let place = |lane, value| {
             self.place_name(
@@ -93,16 +71,16 @@ impl Scope<'_> {
         let mut line = Vec::new();
         match call.operation()?.category {
             Category::Store => {
-                let lane = |it: &Parameter| it.name[family(it).len()..].parse().unwrap_or(0);
-                let places = values().map(|&(parameter, value)| place(lane(parameter), value));
+                let first = call.values().next().or(call.value())?.position();
+                let places = values().map(|it| place((it.position() - first) as u32, it.value()));
                 let places: Vec<_> = places.collect::<Option<_>>()?;
-                return Some(self.assignment(places, values().map(|it| it.1)));
+                return Some(self.assignment(places, values().map(|it| it.value())));
             }
             Category::Atomic => {
                 let target = place(0, Value::Instruction(id))?;
                 line.put("Interlocked").put(atomic_name(call)).put("(");
                 line.put(target.text()).put(", ");
-                self.put_operands(values().map(|it| it.1), &mut line);
+                self.put_operands(values().map(|it| it.value()), &mut line);
                 line.put(")");
             }
             _ => {
@@ -117,16 +95,25 @@ impl Scope<'_> {
     }
 
     /// Any other use of a resource, as a method whose arguments are labelled after the coordinates.
-    fn method_line(self, access: &Access, call: &OpCall, mut arguments: Vec<Argument>) -> Vec<u8> {
-        let is_atomic = call.operation().map(|it| it.category) == Some(Category::Atomic);
-        let is_offset = |it: &Argument| family(it.0) == "offset" && !is_atomic;
-        let is_zero = |it: &Argument| self.module.integer(it.1) == Some(0);
-        let has_offset = arguments.iter().any(|it| is_offset(it) && !is_zero(it));
-        if let Some(object) = arguments.iter().position(|it| it.1 == access.handle) {
-            arguments.remove(object);
-        }
-        arguments.retain(|it| has_offset || !is_offset(it));
-        arguments.retain(|it| !matches!(it.0.name, "mask" | "alignment" | "atomicOp"));
+    fn method_line(self, access: &Access, call: &OpCall, mut arguments: Vec<Operand>) -> Vec<u8> {
+        let is_among = |group: Operands, it: &Operand| {
+            group.map(Operand::position).any(|at| at == it.position())
+        };
+        let has_offset = call
+            .offsets()
+            .any(|it| !it.is_undef() && it.integer() != Some(0));
+        let atomic_op = match call.typed() {
+            Some(Call::AtomicBinOp(atomic)) => Some(atomic.op()),
+            _ => None,
+        };
+        let object = arguments
+            .iter()
+            .find(|it| it.value() == access.handle)
+            .copied();
+        let hidden =
+            [object, call.mask(), call.alignment(), atomic_op].map(|it| it.map(Operand::position));
+        arguments.retain(|it| !hidden.contains(&Some(it.position())));
+        arguments.retain(|it| has_offset || !is_among(call.offsets(), it));
 
         let mut line = self.operand(access.handle).text();
         match call.opcode {
@@ -135,41 +122,41 @@ impl Scope<'_> {
         };
         line.put("(");
         let mut is_labelled = false;
-        let stem = |it: &Argument| family(it.0).trim_end_matches(['X', 'Y', 'Z', '_']);
         for (position, group) in arguments.chunk_by(|a, b| stem(a) == stem(b)).enumerate() {
+            let is_coordinate = is_among(call.coordinates(), &group[0]);
             let label = match stem(&group[0]) {
-                "offset" if is_atomic => "coord",
+                _ if is_coordinate => "coord",
                 "mipLevelOrSampleCount" => "mipOrSample",
                 label => label,
             };
-            is_labelled |= group[0].0.ty != OpType::Handle && !matches!(label, "coord" | "c");
+            is_labelled |= group[0].parameter().ty != OpType::Handle && label != "coord";
             line.put(if position > 0 { ", " } else { "" });
             if is_labelled {
                 line.put(label).put(": ");
             }
-            self.put_operands(group.iter().map(|it| it.1), &mut line);
+            self.put_operands(group.iter().map(|it| it.value()), &mut line);
         }
         line.put(")");
         line
     }
 
     /// An operation on values, if any of them has a name.
-    fn function_line(self, call: &OpCall, arguments: &[Argument]) -> Option<Vec<u8>> {
-        let choice = |&(parameter, value): &Argument| {
-            let number = self.module.integer(value)?;
+    fn function_line(self, call: &OpCall, arguments: &[Operand]) -> Option<Vec<u8>> {
+        let choice = |operand: &Operand| {
+            let number = operand.integer()?;
             if call.opcode == Opcode::BARRIER {
                 return Some(BarrierMode(number as u32).to_string());
             }
-            let names = parameter.enumeration?.values;
+            let names = operand.parameter().enumeration?.values;
             Some(names.get(usize::try_from(number).ok()?)?.to_string())
         };
-        let says_more = |it: &Argument| choice(it).is_some() || self.is_obscure(it.1);
+        let says_more = |it: &Operand| choice(it).is_some() || self.is_obscure(it.value());
         if !arguments.iter().any(says_more) {
             return None;
         }
-        let name = |it: &Argument| match choice(it) {
+        let name = |it: &Operand| match choice(it) {
             Some(choice) => Name::whole(choice.into()),
-            None => self.operand(it.1),
+            None => self.operand(it.value()),
         };
         let mut line = call.opcode.to_string().into_bytes();
         Name::put_list(arguments.iter().map(name), line.put("("));
@@ -210,8 +197,12 @@ impl Scope<'_> {
 }
 
 fn atomic_name(call: &OpCall) -> &'static str {
-    match call.named_integer("atomicOp") {
-        Some(kind) => ATOMICS.get(kind as usize).unwrap_or(&""),
-        None => "CompareExchange",
+    match call.typed() {
+        Some(Call::AtomicBinOp(atomic)) => atomic
+            .op()
+            .as_u32()
+            .and_then(|op| AtomicOp(op).name())
+            .unwrap_or(""),
+        _ => "CompareExchange",
     }
 }

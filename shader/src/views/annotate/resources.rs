@@ -3,20 +3,19 @@
 use super::names::{Name, put_name};
 use super::sum::Sum;
 use super::{Scope, fields};
-use crate::Program;
+use crate::analyses::loads::ROW;
 use crate::handles::{Access, Handle, Origin, Place};
 use crate::listing::put_resource_type;
 use crate::metadata::Resource;
 use crate::ops::{Category, Opcode};
-use crate::reflect::{Field, layout::Layouts};
-use dxil_base::text::Put;
+use crate::reflect::Field;
+use crate::{Program, ResourceView};
+use dxil_base::{put, text::Put};
 use dxil_bitcode::ir::{InstructionId, TypeId, Value};
 use dxil_container::{ResourceClass, ResourceKind};
-use rustc_hash::FxHashMap;
 
 /// The cbuffer of the variables that HLSL declares in none.
 pub(super) const GLOBALS: &[u8] = b"$Globals";
-const ROW_BYTES: u32 = 16;
 /// The member of a load's result that says whether the memory was mapped.
 const STATUS: u32 = 4;
 
@@ -31,50 +30,40 @@ pub(super) struct Declared<'a> {
 impl<'a> Declared<'a> {
     /// The program's resources, in their order.
     pub fn all(program: &'a Program, described: &'a Program) -> Vec<Self> {
-        let resources = |of: &'a Program| of.resources().into_iter().flat_map(|all| all.iter());
-        let key = |resource: &Resource| (resource.ty.class, resource.binding);
-        let twins: FxHashMap<_, _> = resources(described).map(|it| (key(it), it)).collect();
-        let layouts = Layouts::new(described).ok();
-        let declare = |own| {
-            let twin = twins.get(&key(own)).copied();
-            let contents = twin.and_then(|twin| layouts.as_ref()?.contents(twin).ok()?);
-            let mut fields = contents.unwrap_or_default().fields;
+        let views = program.resources_described_by(described);
+        let views = views.or_else(|_| program.resources_described_by(program));
+        let declare = |view: ResourceView<'a>| {
+            let mut fields = view.contents().ok().flatten().unwrap_or_default().fields;
             fields::sort(&mut fields);
-            let name = twin.map(|twin| &described.module()[twin.name]);
             Self {
-                name: name.unwrap_or(&program.module()[own.name]),
-                resource: own,
+                name: view.name,
+                resource: view.resource,
                 fields,
             }
         };
-        resources(program).map(declare).collect()
+        views.into_iter().flatten().map(declare).collect()
     }
 
     /// Appends its name, or else its register, as in `t3_space1`.
     fn put_name(&self, out: &mut Vec<u8>) {
-        match self.name {
-            [] => self.put_register("_", out),
-            name => put_name(name, out),
-        }
-    }
-
-    fn put_register(&self, separator: &str, out: &mut Vec<u8>) {
-        let binding = self.resource.binding;
-        let letter = self.resource.ty.class.register_letter().unwrap_or('?');
-        out.put([letter as u8]).put_int(binding.lower_bound);
-        if binding.space != 0 {
-            out.put(separator).put("space").put_int(binding.space);
+        match (self.name, self.resource.register()) {
+            ([], Some(register)) => put!(out, "{}", register.identifier()),
+            ([], None) => out.push(b'?'),
+            (name, _) => put_name(name, out),
         }
     }
 }
 
 impl<'a> Scope<'a> {
     fn handle(self, value: Value) -> Option<&'a Handle> {
-        self.all.handles.of(self.printer.id(), value)
+        self.all.program.handles().of(self.printer.id(), value)
     }
 
     pub(super) fn accesses(self, id: InstructionId) -> &'a [Access] {
-        self.all.handles.accesses_of(self.printer.id(), id)
+        self.all
+            .program
+            .handles()
+            .accesses_of(self.printer.id(), id)
     }
 
     /// What a handle or resource object refers to. A variable that holds one goes by its own name.
@@ -149,8 +138,8 @@ impl<'a> Scope<'a> {
         }
         line.put(name);
         let declared = handle.resource().map(|it| &self.all.resources[it]);
-        if let Some(declared) = declared.filter(|it| it.resource.binding.is_allocated()) {
-            declared.put_register(",", line.put(" : "));
+        if let Some(register) = declared.and_then(|it| it.resource.register()) {
+            put!(line, " : {register}");
         }
         line.put(if handle.is_non_uniform {
             ", non-uniform"
@@ -163,7 +152,7 @@ impl<'a> Scope<'a> {
     /// What a load gives when its result is no struct.
     pub(super) fn scalar_name(self, id: InstructionId) -> Option<Name> {
         let instruction = &self.body[id];
-        let is_load = self.all.operations.call(instruction)?.opcode == Opcode::CBUFFER_LOAD;
+        let is_load = self.all.program.op_call(instruction)?.opcode == Opcode::CBUFFER_LOAD;
         let access = self.accesses(id).first().filter(|_| is_load)?;
         self.place_name(access, 0, self.width_of(instruction.ty))
     }
@@ -177,11 +166,11 @@ impl<'a> Scope<'a> {
     /// One member of what an operation read from a resource.
     pub(super) fn member_name(self, id: InstructionId, member: u32) -> Option<Name> {
         let access = self.accesses(id).first()?;
-        let call = self.all.operations.call(&self.body[id])?;
+        let call = self.all.program.op_call(&self.body[id])?;
         let members = self.module[call.ty].members();
         let ty = *members.get(member as usize)?;
         if call.opcode == Opcode::CBUFFER_LOAD_LEGACY {
-            return self.place_name(access, member, Some(ROW_BYTES / members.len() as u32));
+            return self.place_name(access, member, Some(ROW / members.len() as u32));
         }
         let resource = || self.handle_name(access.handle).map(Name::whole);
         let lane = |name: Name| Name::component(name.text(), member, 4);
@@ -210,7 +199,7 @@ impl<'a> Scope<'a> {
         let mut path = path.unwrap_or_else(|| self.plain(access.handle));
         let skipped = i64::from(lane) * i64::from(width.unwrap_or(0));
         let offset = match access.place {
-            Place::Row(row) => self.sum(row).times(ROW_BYTES.into()),
+            Place::Row(row) => self.sum(row).times(ROW.into()),
             Place::Byte(byte) => self.sum(byte),
             Place::Element { index, offset } => {
                 self.put_index(&self.whole(index), &mut path);

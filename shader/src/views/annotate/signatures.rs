@@ -2,108 +2,42 @@
 
 use super::Scope;
 use super::names::{Name, put_name};
-use crate::Program;
-use crate::metadata::{EntryPoint, SignatureElement, Signatures};
-use crate::ops::{OpCall, Opcode};
+use crate::ops::{ElementAccess, OpCall, Opcode};
+use crate::semantics::SignatureKind;
 use dxil_base::text::Put;
-use dxil_bitcode::ir::{GlobalId, Value};
-use rustc_hash::FxHashMap;
+use dxil_bitcode::ir::Value;
 
-/// The entry point of each function that is one, or computes one's patch constants.
-pub(super) fn entries(program: &Program) -> FxHashMap<GlobalId, &EntryPoint> {
-    let mut entries = FxHashMap::default();
-    for entry in program.entry_points().into_iter().flatten() {
-        let hull = entry.properties.hull.as_ref();
-        let functions = [
-            entry.function,
-            hull.and_then(|it| it.patch_constant_function),
-        ];
-        entries.extend(functions.into_iter().flatten().map(|id| (id, entry)));
+/// What stands before the semantic.
+fn prefix(opcode: Opcode, signature: SignatureKind) -> &'static str {
+    match (opcode, signature) {
+        (Opcode::STORE_VERTEX_OUTPUT, _) => "vertices",
+        (Opcode::STORE_PRIMITIVE_OUTPUT, _) => "primitives",
+        (_, SignatureKind::Input) => "in",
+        (_, SignatureKind::Output) => "out",
+        (_, SignatureKind::PatchConstant) => "patch",
     }
-    entries
-}
-
-/// How an operation that takes an element, a row and a column uses them.
-struct Use {
-    /// What stands before the semantic.
-    prefix: &'static str,
-    elements: fn(&Signatures) -> &Vec<SignatureElement>,
-    /// The position of the argument that selects a vertex or primitive.
-    selector: Option<usize>,
-    is_store: bool,
-}
-
-/// The position of the value that a store writes.
-const STORED: usize = 4;
-
-fn use_of(opcode: Opcode) -> Option<Use> {
-    type Elements = fn(&Signatures) -> &Vec<SignatureElement>;
-    let [inputs, outputs, others]: [Elements; 3] =
-        [|it| &it.inputs, |it| &it.outputs, |it| &it.patch_constants];
-    let (prefix, elements, selector, is_store) = match opcode {
-        Opcode::LOAD_INPUT | Opcode::ATTRIBUTE_AT_VERTEX => ("in", inputs, Some(4), false),
-        Opcode::EVAL_SNAPPED | Opcode::EVAL_SAMPLE_INDEX | Opcode::EVAL_CENTROID => {
-            ("in", inputs, None, false)
-        }
-        Opcode::LOAD_OUTPUT_CONTROL_POINT => ("out", outputs, Some(4), false),
-        Opcode::LOAD_PATCH_CONSTANT => ("patch", others, None, false),
-        Opcode::STORE_OUTPUT => ("out", outputs, None, true),
-        Opcode::STORE_PATCH_CONSTANT => ("patch", others, None, true),
-        Opcode::STORE_VERTEX_OUTPUT => ("vertices", outputs, Some(5), true),
-        Opcode::STORE_PRIMITIVE_OUTPUT => ("primitives", others, Some(5), true),
-        _ => return None,
-    };
-    Some(Use {
-        prefix,
-        elements,
-        selector,
-        is_store,
-    })
-}
-
-/// What HLSL calls a value that an operation reads outside the signatures.
-fn system_value(opcode: Opcode) -> Option<&'static str> {
-    Some(match opcode {
-        Opcode::THREAD_ID => "SV_DispatchThreadID",
-        Opcode::GROUP_ID => "SV_GroupID",
-        Opcode::THREAD_ID_IN_GROUP => "SV_GroupThreadID",
-        Opcode::FLATTENED_THREAD_ID_IN_GROUP => "SV_GroupIndex",
-        Opcode::SAMPLE_INDEX => "SV_SampleIndex",
-        Opcode::COVERAGE => "SV_Coverage",
-        Opcode::INNER_COVERAGE => "SV_InnerCoverage",
-        Opcode::GS_INSTANCE_ID => "SV_GSInstanceID",
-        Opcode::DOMAIN_LOCATION => "SV_DomainLocation",
-        Opcode::OUTPUT_CONTROL_POINT_ID => "SV_OutputControlPointID",
-        Opcode::PRIMITIVE_ID => "SV_PrimitiveID",
-        Opcode::VIEW_ID => "SV_ViewID",
-        Opcode::START_VERTEX_LOCATION => "SV_StartVertexLocation",
-        Opcode::START_INSTANCE_LOCATION => "SV_StartInstanceLocation",
-        Opcode::DISPATCH_RAYS_INDEX => "DispatchRaysIndex()",
-        Opcode::DISPATCH_RAYS_DIMENSIONS => "DispatchRaysDimensions()",
-        Opcode::WORLD_RAY_ORIGIN => "WorldRayOrigin()",
-        Opcode::WORLD_RAY_DIRECTION => "WorldRayDirection()",
-        Opcode::OBJECT_RAY_ORIGIN => "ObjectRayOrigin()",
-        Opcode::OBJECT_RAY_DIRECTION => "ObjectRayDirection()",
-        _ => return None,
-    })
 }
 
 impl Scope<'_> {
     /// The element or system value that an operation reads.
     pub(super) fn input_name(self, call: &OpCall) -> Option<Name> {
-        let Some(name) = system_value(call.opcode) else {
-            return self.element_name(call, &use_of(call.opcode).filter(|it| !it.is_store)?);
+        let Some(name) = call.opcode.system_value() else {
+            let load = call
+                .element_access()
+                .filter(|access| access.stored.is_none())?;
+            return self.element_name(call.opcode, &load);
         };
-        Some(match call.arg(1) {
-            Some(component) => self.column_name(name.into(), component, 3),
+        Some(match call.component() {
+            Some(component) => self.column_name(name.into(), component.value(), 3),
             None => Name::whole(name.into()),
         })
     }
 
     /// The element that an operation writes, and the value.
     pub(super) fn output(self, call: &OpCall) -> Option<(Name, Value)> {
-        let name = self.element_name(call, &use_of(call.opcode).filter(|it| it.is_store)?)?;
-        Some((name, call.arg(STORED)?))
+        let access = call.element_access()?;
+        let stored = access.stored?.value();
+        Some((self.element_name(call.opcode, &access)?, stored))
     }
 
     /// The semantic of a high-level entry point's parameter.
@@ -116,20 +50,14 @@ impl Scope<'_> {
         (!name.is_empty()).then(|| Name::whole(name))
     }
 
-    fn element_name(self, call: &OpCall, how: &Use) -> Option<Name> {
-        let entry = match self.all.entries.get(&self.printer.id()) {
-            Some(entry) => entry,
-            None => self.all.program.main_entry_point().ok()?,
-        };
-        let id = usize::try_from(call.integer(1)?).ok()?;
-        let element = (how.elements)(&entry.signatures).get(id)?;
-        let mut path = Vec::from(how.prefix);
-        let selector = how.selector.and_then(|position| call.arg(position));
-        if let Some(selector) = selector.filter(|&it| !self.module.is_undef(it)) {
-            self.put_index(&self.whole(selector), &mut path);
+    fn element_name(self, opcode: Opcode, access: &ElementAccess) -> Option<Name> {
+        let element = self.all.program.element(self.printer.id(), access)?;
+        let mut path = Vec::from(prefix(opcode, access.signature));
+        if let Some(vertex) = access.vertex.and_then(|vertex| vertex.defined()) {
+            self.put_index(&self.whole(vertex), &mut path);
         }
         put_name(&self.module[element.name], path.put("."));
-        let row = self.whole(call.arg(2)?);
+        let row = self.whole(access.row.value());
         let fixed = row.fixed().and_then(|it| element.indices.get(it as usize));
         match fixed.copied().unwrap_or(element.first_index()) {
             0 if element.rows == 1 || fixed.is_none() => {}
@@ -138,7 +66,7 @@ impl Scope<'_> {
         if fixed.is_none() {
             self.put_index(&row, &mut path);
         }
-        Some(self.column_name(path, call.arg(3)?, element.columns.into()))
+        Some(self.column_name(path, access.column.value(), element.columns.into()))
     }
 
     /// A component of a vector, by an index that may be no constant.

@@ -1,7 +1,7 @@
 //! The comments at the end of an instruction's line.
 
 use crate::metadata::ResourceType;
-use crate::ops::{OpCall, OpFunctions, Opcode, Operation};
+use crate::ops::{Call, OpCall, OpFunctions, Opcode, Operation};
 use dxil_base::text::Put;
 use dxil_bitcode::ir::{DebugKind, GlobalId, InstructionId, MetadataId, Module, Value};
 use dxil_bitcode::text::FunctionPrinter;
@@ -68,7 +68,8 @@ impl<'a> Comments<'a> {
             None => out.put(signature(operation)),
         };
         if call.opcode == Opcode::ANNOTATE_HANDLE
-            && let Some(properties @ Value::Constant(_)) = call.arg(2)
+            && let Some(Call::AnnotateHandle(annotation)) = call.typed()
+            && let properties @ Value::Constant(_) = annotation.properties().value()
         {
             let ty = ResourceType::from_constant(self.module, properties);
             let ty = ty.unwrap_or(ResourceType::from_words([0; 2]));

@@ -1,7 +1,7 @@
 //! The type annotations as HLSL declarations, each struct once, with offsets in comments.
 
 use super::layout::{Layouts, Member, Packing};
-use super::{Field, build::LISTED_CLASSES};
+use super::{Field, build::LISTED_CLASSES, usage::UsedMembers};
 use crate::metadata::{
     FieldAnnotation, FunctionAnnotation, InputQualifier, ParameterAnnotation, PayloadAnnotation,
     Resource, StructAnnotation,
@@ -17,8 +17,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const COMMENT_COLUMN: usize = 52;
 
 /// Appends the structs, the buffers and the functions that the file describes, as HLSL. It says so
-/// where that description has been stripped, and decodes no function body.
+/// where that description has been stripped.
 pub fn write_types(shader: &Shader, out: &mut Vec<u8>) -> Result<()> {
+    // Read first, so that a program that is its own description is read once.
+    let code = shader.program().ok();
     let program = shader.described()?;
     let resources = program.resources()?;
     let listed = LISTED_CLASSES.iter().flat_map(|&it| resources.of_class(it));
@@ -26,8 +28,10 @@ pub fn write_types(shader: &Shader, out: &mut Vec<u8>) -> Result<()> {
         .filter_map(|it| Some((it, Packing::of(it)?)))
         .collect();
     let payloads = program.payload_annotations()?.iter();
+    let layouts = Layouts::new(program)?;
     let mut printer = Printer {
-        layouts: Layouts::new(program)?,
+        used: UsedMembers::find(code, program, &layouts)?,
+        layouts,
         packings: FxHashMap::default(),
         payloads: payloads.map(|it| (it.ty, it)).collect(),
         start: out.len(),
@@ -55,6 +59,7 @@ pub fn write_types(shader: &Shader, out: &mut Vec<u8>) -> Result<()> {
 
 struct Printer<'a> {
     layouts: Layouts<'a>,
+    used: UsedMembers,
     /// How the buffers that hold a struct pack it.
     packings: FxHashMap<TypeId, Vec<Packing>>,
     payloads: FxHashMap<TypeId, &'a PayloadAnnotation>,
@@ -164,7 +169,7 @@ impl<'a> Printer<'a> {
                 if let Some(bits) = &field.bits {
                     comment += &format!(", from bit {}", bits.offset);
                 }
-                if annotation.used {
+                if self.used.contains(of.ty, index) {
                     comment += ", used";
                 }
                 let declaration = self.declaration(&field, annotation)?;
@@ -335,10 +340,8 @@ fn binding(resource: &Resource) -> String {
         1 => String::new(),
         size => format!("[{size}]"),
     };
-    let (letter, register) = (resource.ty.class.register_letter(), binding.lower_bound);
-    match (letter.filter(|_| binding.is_allocated()), binding.space) {
-        (Some(letter), 0 | u32::MAX) => format!("{length} : register({letter}{register})"),
-        (Some(letter), space) => format!("{length} : register({letter}{register}, space{space})"),
+    match (resource.register(), binding.space) {
+        (Some(register), _) => format!("{length} : register({})", register.hlsl()),
         (None, 0 | u32::MAX) => length,
         (None, space) => format!("{length} : register(space{space})"),
     }

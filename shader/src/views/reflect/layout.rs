@@ -10,8 +10,7 @@ use dxil_base::Result;
 use dxil_bitcode::ir::{DataLayout, Module, Type, TypeId};
 use dxil_container::ResourceKind;
 
-/// The bytes in a row of a cbuffer.
-pub(super) const ROW: u32 = 16;
+pub(super) use crate::analyses::loads::ROW;
 
 /// The rules by which members are placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +43,13 @@ impl Packing {
 }
 
 /// What a buffer holds.
-#[derive(Debug, Default)]
-pub(crate) struct Contents {
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Contents {
     /// The type of a structured buffer's element, or the `T` of a `ConstantBuffer<T>`.
-    pub(crate) type_name: Option<String>,
-    pub(crate) fields: Vec<Field>,
+    pub type_name: Option<String>,
+    /// The members. An element that is no struct is one field, `$Element`.
+    pub fields: Vec<Field>,
 }
 
 /// A member of a struct, or a parameter.
@@ -150,7 +151,8 @@ impl<'a> Layouts<'a> {
         })
     }
 
-    fn nested_fields(
+    /// The members of a struct that is at `start`, and theirs.
+    pub(super) fn nested_fields(
         &self,
         of: &'a StructAnnotation,
         start: u32,

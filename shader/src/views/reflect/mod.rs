@@ -9,9 +9,12 @@ mod declarations;
 mod json;
 pub(crate) mod layout;
 mod model;
-mod rows;
+mod resource_view;
+mod usage;
 
 pub use d3d12::write_d3d12;
 pub use declarations::write_types;
 pub use json::Document;
+pub use layout::Contents;
 pub use model::*;
+pub use resource_view::ResourceView;

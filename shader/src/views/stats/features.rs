@@ -3,7 +3,6 @@
 use super::Feature;
 use crate::derive::{Cause, Needs};
 use crate::names::unmangled;
-use crate::ops::OpFunctions;
 use crate::semantics::SignatureKind;
 use crate::{Program, Result, Shader, listing};
 use dxil_base::{limits::FINDING_TEXT, put, text::Put, text::printable};
@@ -61,7 +60,7 @@ fn instruction(
         text.put(" at ").put(file).put(":").put_int(location.line);
     }
     text.put(": ");
-    match OpFunctions::new(module).call(&module[function].body()?[id]) {
+    match program.op_call(&module[function].body()?[id]) {
         Some(call) => {
             if call.ty != module.common.void {
                 printer.operand(&mut text, Value::Instruction(id));
@@ -84,18 +83,12 @@ fn resource(
     position: usize,
 ) -> Option<Vec<u8>> {
     let resource = program.resources().ok()?.of_class(class).get(position)?;
-    let (binding, name) = (resource.binding, &program.module()[resource.name]);
+    let name = &program.module()[resource.name];
     let mut text = Vec::new();
     listing::put_resource_type(&resource.ty, &mut text);
     text.put(if name.is_empty() { "" } else { " " }).put(name);
-    if binding.is_allocated() {
-        let letter = class.register_letter()?;
-        put!(
-            text,
-            " : {letter}{},space{}",
-            binding.lower_bound,
-            binding.space
-        );
+    if let Some(register) = resource.register() {
+        put!(text, " : {register}");
     }
     if feature == FeatureFlags::UAVS_64 {
         text.put(" takes the UAVs past 8");
@@ -109,12 +102,11 @@ fn element(
     kind: SignatureKind,
     position: usize,
 ) -> Option<Vec<u8>> {
-    let mut entries = program.entry_points().ok()?.iter();
-    let signatures = &entries.find(|it| it.function == Some(function))?.signatures;
-    let (what, elements) = match kind {
-        SignatureKind::Input => ("the input ", &signatures.inputs),
-        SignatureKind::Output => ("the output ", &signatures.outputs),
-        SignatureKind::PatchConstant => ("the element ", &signatures.patch_constants),
+    let elements = program.entry_of(function)?.signatures.of(kind);
+    let what = match kind {
+        SignatureKind::Input => "the input ",
+        SignatureKind::Output => "the output ",
+        SignatureKind::PatchConstant => "the element ",
     };
     Some(
         [

@@ -16,11 +16,10 @@ use dxil_container::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{
-    Needs, build, group_shared_bytes, listed_resources, needs::counts_subobjects,
-    references::References,
-};
-use crate::{Program, metadata::Resource, ops::OpFunctions};
+use super::needs::{Needs, counts_subobjects};
+use super::{group_shared::group_shared_bytes, listed::listed_resources};
+use super::{record::build, references::References};
+use crate::{Program, metadata::Resource};
 
 /// What RDAT must hold for a library, without the tables that are experimental in DXC.
 ///
@@ -52,7 +51,7 @@ pub fn runtime_data(
         .bodies()
         .map(|(id, _)| Ok((id, references.of(id, false)?)));
     let functions = functions.collect::<Result<Vec<_>>>()?;
-    let ops = OpFunctions::new(module);
+    let ops = program.ops();
     let is_import = |&id: &GlobalId| {
         module[id]
             .function()

@@ -10,7 +10,7 @@ use dxil_container::{
 };
 
 use crate::{
-    derive::build,
+    derive::record::build,
     metadata::{EntryProperties, NodeId, NodeIo},
 };
 

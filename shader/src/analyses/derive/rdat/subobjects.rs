@@ -9,7 +9,7 @@ use dxil_container::{
 use rustc_hash::FxHashSet;
 
 use crate::{
-    derive::build,
+    derive::record::build,
     metadata::{Subobject, SubobjectState as State},
 };
 

@@ -2,7 +2,6 @@
 
 mod entry;
 mod library;
-mod loads;
 mod pipeline;
 mod resource;
 

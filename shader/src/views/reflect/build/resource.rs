@@ -1,12 +1,12 @@
 //! Resources: their bindings from the program, their names and layouts from the module that has
 //! them, and their use from the code.
 
-use super::{LISTED_CLASSES, loads::Loads};
+use super::LISTED_CLASSES;
 use crate::handles::{Handles, Origin, Usage};
 use crate::metadata::ResourceType;
 use crate::reflect::layout::{Layouts, Packing};
-use crate::reflect::{Access, Descriptor, HeapAccess, Reflection, Resource};
-use crate::{Depth, Program, ops::OpFunctions};
+use crate::reflect::{Access, Descriptor, HeapAccess, Reflection, Resource, usage};
+use crate::{Depth, Program};
 use dxil_base::Result;
 use dxil_bitcode::ir::Module;
 use dxil_container::{ResourceClass, ResourceKind};
@@ -20,16 +20,17 @@ impl Reflection {
         layouts: &Layouts,
         depth: Depth,
     ) -> Result<()> {
-        let descriptions = described.resources()?.iter();
-        let descriptions: FxHashMap<_, _> = descriptions
-            .map(|it| ((it.ty.class, it.binding.id), it))
-            .collect();
-        for resource in program.resources()?.iter() {
-            let binding = resource.binding;
-            let (name, contents) = match descriptions.get(&(resource.ty.class, binding.id)) {
-                Some(it) => (&layouts.module[it.name], layouts.contents(it)?),
-                None => (&program.module()[resource.name], None),
+        let has_code = depth == Depth::Whole;
+        for view in program.resources_described_by(described)? {
+            let (resource, name, binding) = (view.resource, view.name, view.resource.binding);
+            // Laid out here, so that the whole model shares one budget.
+            let mut contents = match view.described {
+                Some(twin) => layouts.contents(twin)?,
+                None => None,
             };
+            if let Some(contents) = contents.as_mut().filter(|_| has_code) {
+                usage::mark(program, view.position, &mut contents.fields);
+            }
             self.stripped |=
                 name.is_empty() || contents.is_none() && Packing::of(resource).is_some();
             let (type_name, fields) = contents.map(|it| (it.type_name, it.fields)).unzip();
@@ -40,40 +41,16 @@ impl Reflection {
                 register: binding.lower_bound,
                 count: (!binding.is_unbounded()).then_some(binding.size),
                 descriptor: descriptor(&resource.ty),
-                access: None,
+                access: has_code.then(|| access(view.usage(), resource.ty.class)),
                 type_name: type_name.flatten(),
                 fields,
             });
         }
-        if depth == Depth::Whole {
-            self.add_usage(program)?;
+        if has_code {
+            self.heap_accesses = Some(heap_accesses(program.module(), program.handles()));
         }
         let place = |class| LISTED_CLASSES.iter().position(|&it| it == class);
         self.resources.sort_by_key(|it| place(it.descriptor.class));
-        Ok(())
-    }
-
-    /// The resources must still be in the order of the file.
-    fn add_usage(&mut self, program: &Program) -> Result<()> {
-        let module = program.module();
-        let handles = Handles::new(module, program.resources()?, &OpFunctions::new(module));
-        let loads = Loads::of_each(module, &handles, self.resources.len());
-        for (index, (resource, loads)) in self.resources.iter_mut().zip(loads).enumerate() {
-            let (usage, descriptor) = (handles.usage(index), &resource.descriptor);
-            resource.access = Some(access(usage, descriptor.class));
-            let has_rows = matches!(
-                descriptor.kind,
-                ResourceKind::CBUFFER | ResourceKind::TBUFFER
-            );
-            if let Some(fields) = &mut resource.fields
-                && has_rows
-                && !program.is_high_level()
-                && !usage.contains(Usage::ESCAPES)
-            {
-                loads.mark(fields);
-            }
-        }
-        self.heap_accesses = Some(heap_accesses(module, &handles));
         Ok(())
     }
 }

@@ -3,14 +3,14 @@
 use super::types::{Description, whole_rows};
 use super::writer::{NULL, Writer};
 use super::{bindings::element_size, states_usage};
-use crate::handles::{Handles, Place};
+use crate::Program;
+use crate::analyses::loads::bytes_in;
 use crate::metadata::Resource;
 use crate::reflect::layout::{Layouts, Member, Packing, ROW};
-use crate::reflect::rows::{bytes_in, taken_columns};
-use crate::{Program, ops::OpFunctions};
 use dxil_base::Result;
 use dxil_bitcode::ir::{BinaryOp, Body, Module, Op, Type, Value};
-use dxil_container::{ResourceKind, ShaderKind};
+use dxil_container::{ResourceClass, ResourceKind, ShaderKind};
+use rustc_hash::FxHashMap;
 
 pub(super) struct Buffer<'a> {
     pub(super) resource: &'a Resource,
@@ -175,10 +175,11 @@ impl Variable<'_> {
     }
 }
 
-/// Marks as unused the variables that hold no load, going by the constant part of each index.
+/// Marks as unused the variables that hold no load. DXC counts only the loads whose buffer is
+/// certain, and goes by the constant part of each index.
 fn find_usage(program: &Program, cbuffers: &mut [Buffer]) -> Result<()> {
     let (module, resources) = (program.module(), program.resources()?);
-    let handles = Handles::new(module, resources, &OpFunctions::new(module));
+    let handles = program.handles();
     let has_handles = resources
         .iter()
         .enumerate()
@@ -186,33 +187,28 @@ fn find_usage(program: &Program, cbuffers: &mut [Buffer]) -> Result<()> {
     if !has_handles && program.shader_model()?.0 != ShaderKind::LIBRARY {
         return Ok(());
     }
-    let first = resources.srvs.len() + resources.uavs.len();
-    let mut loads = vec![Vec::new(); cbuffers.len()];
-    for (function, body) in module.bodies() {
-        let (taken, constants) = (
-            taken_columns(module, body),
-            ConstantParts::new(module, body),
-        );
-        for access in handles.accesses(function) {
-            let resource = handles
-                .of(function, access.handle)
-                .and_then(|it| it.resource());
-            let Some(offsets) = resource.and_then(|it| loads.get_mut(it.checked_sub(first)?))
-            else {
-                continue;
-            };
-            match access.place {
-                Place::Row(row) => {
-                    let start = constants.of(row).wrapping_mul(ROW);
-                    offsets
-                        .extend(bytes_in(taken[access.instruction.index()]).map(|it| start + it));
+    let constants: FxHashMap<_, _> = module
+        .bodies()
+        .map(|(function, body)| (function, ConstantParts::new(module, body)))
+        .collect();
+    for (buffer, position) in cbuffers
+        .iter_mut()
+        .zip(resources.start_of(ResourceClass::CBUFFER)..)
+    {
+        let mut offsets = Vec::new();
+        for load in program
+            .loads(position)
+            .iter()
+            .filter(|load| load.is_certain)
+        {
+            let place = constants[&load.function].of(load.place);
+            match load.taken {
+                Some(taken) => {
+                    offsets.extend(bytes_in(taken).map(|byte| place.wrapping_mul(ROW) + byte))
                 }
-                Place::Byte(offset) => offsets.push(constants.of(offset)),
-                _ => {}
+                None => offsets.push(place),
             }
         }
-    }
-    for (buffer, mut offsets) in cbuffers.iter_mut().zip(loads) {
         offsets.sort_unstable();
         for variable in &mut buffer.variables {
             let next = offsets.get(offsets.partition_point(|&it| it < variable.offset));

@@ -4,7 +4,7 @@ use super::states_usage;
 use super::writer::{Writer, c_string};
 use crate::Program;
 use crate::metadata::{EntryPoint, SignatureElement};
-use crate::ops::{OpFunctions, Opcode};
+use crate::ops::Opcode;
 use crate::semantics::{SignatureKind, SignaturePoint, system_value_name};
 use dxil_base::{Result, put, text::Put};
 use dxil_bitcode::ir::Module;
@@ -40,7 +40,7 @@ pub(super) fn all(program: &Program) -> Result<[Vec<Parameter<'_>>; 3]> {
         rows.collect::<Vec<_>>()
     });
     if !states_usage {
-        find_usage(program.module(), entry, &mut lists);
+        find_usage(program, entry, &mut lists);
     }
     Ok(lists)
 }
@@ -78,23 +78,25 @@ fn rows(
 
 /// Marks as wholly used what one function loads or stores. DXC takes an element's number for a
 /// row's, so after an element of several rows it marks the wrong ones.
-fn find_usage(module: &Module, entry: &EntryPoint, lists: &mut [Vec<Parameter>; 3]) {
+fn find_usage(program: &Program, entry: &EntryPoint, lists: &mut [Vec<Parameter>; 3]) {
     let hull = entry.properties.hull.as_ref();
     let function = entry
         .function
         .or(hull.and_then(|it| it.patch_constant_function));
-    let Some(body) = function.and_then(|it| module[it].body()) else {
+    let Some(body) = function.and_then(|it| program.module()[it].body()) else {
         return;
     };
-    for (_, call) in OpFunctions::new(module).calls(body) {
-        let list = match call.opcode {
-            Opcode::LOAD_INPUT => 0,
-            Opcode::STORE_OUTPUT => 1,
-            Opcode::LOAD_PATCH_CONSTANT | Opcode::STORE_PATCH_CONSTANT => 2,
-            _ => continue,
-        };
-        if let (Some(id), Some(_column)) = (call.integer(1), call.integer(3))
-            && let Some(it) = lists[list].get_mut(id as usize)
+    let seen_by_dxc = [
+        Opcode::LOAD_INPUT,
+        Opcode::STORE_OUTPUT,
+        Opcode::LOAD_PATCH_CONSTANT,
+        Opcode::STORE_PATCH_CONSTANT,
+    ];
+    for (_, call) in program.ops().calls(body) {
+        if seen_by_dxc.contains(&call.opcode)
+            && let Some(access) = call.element_access()
+            && let (Some(id), Some(_)) = (access.id.as_u32(), access.column.integer())
+            && let Some(it) = lists[access.signature as usize].get_mut(id as usize)
         {
             it.read_write_mask = if it.is_input { it.mask } else { !it.mask & 0xf };
         }
