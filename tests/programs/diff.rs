@@ -134,6 +134,28 @@ fn fail_on_sets_the_least_change_that_fails() {
 }
 
 #[test]
+fn an_ignored_change_is_listed_and_passes() {
+    for (pair, ignored, other, line) in [
+        (
+            "shader_model_changed",
+            "shader-model",
+            "features",
+            "shader model: 6.0 -> 6.6",
+        ),
+        (
+            "wave_feature_required",
+            "features",
+            "shader-model",
+            "feature WaveOps: added",
+        ),
+    ] {
+        let gate = |what| diff(&["--fail-on", "interface", "--ignore", what], &sides(pair));
+        gate(ignored).exits(0).says(&[line]);
+        gate(other).exits(1);
+    }
+}
+
+#[test]
 fn bad_input_names_its_side() {
     let (good, damaged) = ("forms/decal.dxil", "forms/cut-call.cso");
     (diff(&[], &[good, damaged]).exits(2)).says(&["cut-call.cso: new side", "CALL record"]);

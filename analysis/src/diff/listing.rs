@@ -1,6 +1,6 @@
 //! A listing, read back: the module from its code, and names and layouts from its comments.
 
-use super::{Diff, Verdict, pairs::Pairs, restated, restated::Rows};
+use super::{Diff, Options, Verdict, pairs::Pairs, restated, restated::Rows};
 use dxil_base::{Context, Result, limits::TYPE_NESTING};
 use dxil_bitcode::Module;
 use dxil_container::ResourceClass;
@@ -134,7 +134,7 @@ impl<'a> Listing<'a> {
 }
 
 /// Compares what only the comments say, and what they restate.
-pub(super) fn compare_comments(listings: &[Listing<'_>; 2], diff: &mut Diff) {
+pub(super) fn compare_comments(listings: &[Listing<'_>; 2], options: &Options, diff: &mut Diff) {
     let listings = listings.each_ref();
     let [old, new] = listings.map(Listing::subobjects);
     for pair in Pairs::of([&old, &new]).by(|it| Some(it.0)).finish() {
@@ -145,7 +145,10 @@ pub(super) fn compare_comments(listings: &[Listing<'_>; 2], diff: &mut Diff) {
     let signatures = SIGNATURES.map(|name| (name, listings.map(|it| it.packed_signature(name))));
     let others = [
         (BINDINGS, listings.map(Listing::bindings)),
-        ("Required features", listings.map(Listing::features)),
+        (
+            "Required features",
+            listings.map(|it| it.features().filter(|_| !options.ignore_features)),
+        ),
     ];
     for (heading, tables) in signatures.into_iter().chain(others) {
         if let [Some(old), Some(new)] = &tables {

@@ -29,18 +29,26 @@ use dxil_container::input::{Lookalike, Refusal, ShaderFile};
 use dxil_shader::{ModulePart, Program, Shader, reflect::Reflection};
 use std::fmt;
 
-/// How much of a difference to spell out. No option changes the verdict.
+/// What counts as the interface, and how much of a difference to spell out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The unchanged lines around each changed one. With `None` there are no hunks, which is
     /// quicker.
     pub context: Option<usize>,
+    /// Whether a change in the required features is only listed.
+    pub ignore_features: bool,
+    /// Whether a change of shader model is only listed.
+    pub ignore_shader_model: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { context: Some(3) }
+        Self {
+            context: Some(3),
+            ignore_features: false,
+            ignore_shader_model: false,
+        }
     }
 }
 
@@ -144,7 +152,8 @@ fn compare_shaders(files: [&ShaderFile<'_>; 2], options: &Options) -> Result<Dif
         shader: Some(&shaders[side]),
     });
     compare(subjects, options, |diff| {
-        parts::compare(shaders.each_ref().map(Shader::input), &reflections, diff)
+        let inputs = shaders.each_ref().map(Shader::input);
+        parts::compare(inputs, &reflections, options, diff)
     })
 }
 
@@ -168,7 +177,7 @@ fn compare_listings(
         shader: None,
     });
     let mut diff = compare(subjects, options, |diff| {
-        listing::compare_comments(&listings, diff);
+        listing::compare_comments(&listings, options, diff);
         Ok(())
     })?;
     let note = "compared as listings, which do not show root signatures";
@@ -186,7 +195,7 @@ fn compare(
         verdict: Verdict::Same,
         ..Diff::default()
     };
-    let resources = interface::compare(subjects.map(|it| it.reflection), &mut diff);
+    let resources = interface::compare(subjects.map(|it| it.reflection), options, &mut diff);
     compare_rest(&mut diff)?;
     match subjects.map(|it| it.program) {
         [Some(old), Some(new)] => {

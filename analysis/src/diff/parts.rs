@@ -1,6 +1,8 @@
 //! What a container's parts say beyond the reflection model.
 
-use super::{Change, Diff, Failure, Verdict, each_side, pairs::Pairs, restated, restated::Rows};
+use super::{
+    Change, Diff, Failure, Options, Verdict, each_side, pairs::Pairs, restated, restated::Rows,
+};
 use dxil_base::{Result, limits::OUTPUT_SIZE, text::printable};
 use dxil_container::{
     FeatureFlags, FourCc, Part, ShaderKind,
@@ -15,6 +17,7 @@ use dxil_shader::reflect::Reflection;
 pub(super) fn compare(
     inputs: [&Input<'_>; 2],
     reflections: &[Reflection; 2],
+    options: &Options,
     diff: &mut Diff,
 ) -> Result<(), Failure> {
     let parts = Pairs::of(inputs.map(Input::parts)).by(|part| Some(part.tag));
@@ -30,7 +33,9 @@ pub(super) fn compare(
                 let present = pair.map(|part| part.map(|_| String::new()));
                 diff.push(Change::new(Verdict::Code, &name, present));
             }
-            [Some(old), Some(new)] => compare_contents(&name, [old, new], reflections, diff)?,
+            [Some(old), Some(new)] => {
+                compare_contents(&name, [old, new], reflections, options, diff)?
+            }
             _ => {
                 let about = pair.map(|part| part.and(tag.description()).map(String::from));
                 diff.compare(Verdict::Same, &name, about);
@@ -44,6 +49,7 @@ fn compare_contents(
     name: &str,
     parts: [&Part<'_>; 2],
     reflections: &[Reflection; 2],
+    options: &Options,
     diff: &mut Diff,
 ) -> Result<(), Failure> {
     let unexplained = |verdict, diff: &mut Diff| {
@@ -52,7 +58,7 @@ fn compare_contents(
         }
     };
     let rows = match parts[0].tag {
-        FourCc::DXIL => each_side(|side| program_header(parts[side]))?,
+        FourCc::DXIL => each_side(|side| program_header(parts[side], options))?,
         FourCc::ISG1 | FourCc::OSG1 | FourCc::PSG1 => {
             each_side(|side| parts[side].decode(signature))?
         }
@@ -71,7 +77,7 @@ fn compare_contents(
             if reflections.iter().any(has_opaque_subobject) {
                 unexplained(Verdict::Code, diff);
             }
-            each_side(|side| parts[side].decode(runtime_data))?
+            each_side(|side| parts[side].decode(|bytes| runtime_data(bytes, options)))?
         }
         FourCc::RTS0 => {
             let [old, new] = each_side(|side| parts[side].decode(RootSignaturePart::parse))?;
@@ -96,9 +102,12 @@ fn has_opaque_subobject(reflection: &Reflection) -> bool {
     })
 }
 
-fn program_header(part: &Part<'_>) -> Result<Rows> {
+fn program_header(part: &Part<'_>, options: &Options) -> Result<Rows> {
     let program = part.program()?;
-    let target = format!("{} {}", program.kind, program.shader_model);
+    let target = match options.ignore_shader_model {
+        true => program.kind.to_string(),
+        false => format!("{} {}", program.kind, program.shader_model),
+    };
     Ok(vec![("target".into(), target)])
 }
 
@@ -128,7 +137,7 @@ fn bindings(psv: &Psv<'_>) -> Rows {
     rows.collect()
 }
 
-fn runtime_data(bytes: &[u8]) -> Result<Rows> {
+fn runtime_data(bytes: &[u8], options: &Options) -> Result<Rows> {
     let data = RuntimeData::parse(bytes)?;
     let mut rows = Rows::new();
     for it in &data.resources.rows {
@@ -145,7 +154,12 @@ fn runtime_data(bytes: &[u8]) -> Result<Rows> {
         size += name.len();
         OUTPUT_SIZE.check(size)?;
         let optional = FeatureFlags::USES_DERIVATIVES | FeatureFlags::REQUIRES_GROUP;
-        let (kind, features) = (it.kind, it.features.without(optional));
+        let ignored = if options.ignore_features {
+            it.features
+        } else {
+            optional
+        };
+        let (kind, features) = (it.kind, it.features.without(ignored));
         let sizes = format!(
             "payload {}, attributes {}",
             it.payload_size, it.attribute_size

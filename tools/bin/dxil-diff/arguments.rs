@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use dxil_analysis::diff::Verdict;
+use dxil_analysis::diff::{Options, Verdict};
 use dxil_tools::Common;
 
 const EXAMPLES: &str = "\
@@ -39,6 +39,10 @@ pub struct Arguments {
     #[arg(long, value_name = "CHANGE", default_value = "code")]
     pub fail_on: Threshold,
 
+    /// Changes that are listed, and do not make the verdict interface
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    ignore: Vec<Ignorable>,
+
     /// Lines of context around changed code
     #[arg(
         short = 'U',
@@ -59,6 +63,24 @@ pub struct Arguments {
 
     #[command(flatten)]
     common: Common,
+}
+
+impl Arguments {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.context = (!self.summary).then_some(self.unified);
+        options.ignore_features = self.ignore.contains(&Ignorable::Features);
+        options.ignore_shader_model = self.ignore.contains(&Ignorable::ShaderModel);
+        options
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Ignorable {
+    /// The optional features that the device must have
+    Features,
+    /// The shader model
+    ShaderModel,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,7 +6,7 @@ mod text;
 
 use std::process::ExitCode;
 
-use dxil_analysis::diff::{Diff, Options, Side, Verdict, diff};
+use dxil_analysis::diff::{Diff, Side, Verdict, diff};
 use dxil_container::input::{Form, Lookalike, Refusal, ShaderFile, Wrapper};
 use dxil_tools::{Entry, Reader, Report, Run, Status};
 use serde::Serialize;
@@ -135,9 +135,7 @@ fn compare(
     let mut found = Diff::default();
     let outcome = match (old, new) {
         (Some(old), Some(new)) => {
-            let mut options = Options::default();
-            options.context = (!how.summary).then_some(how.unified);
-            match diff(&old, &new, &options) {
+            match diff(&old, &new, &how.options()) {
                 Ok(diff) => found = diff,
                 Err(failure) => {
                     let entry = files[failure.side as usize];

@@ -4,7 +4,7 @@ use super::{
     is_library,
     terms::{Token, Translator},
 };
-use crate::diff::{Change, Diff, Verdict, pairs::Pairs};
+use crate::diff::{Change, Diff, Options, Verdict, pairs::Pairs};
 use dxil_base::{Result, text::printable};
 use dxil_bitcode::ir::{MetadataId, Module, Value};
 use dxil_shader::{
@@ -58,7 +58,7 @@ enum Kind {
     Derived,
 }
 
-pub(super) fn compare([old, new]: [&[Fact]; 2], diff: &mut Diff) {
+pub(super) fn compare([old, new]: [&[Fact]; 2], options: &Options, diff: &mut Diff) {
     let is_explained = diff.verdict >= Verdict::Code;
     for pair in Pairs::of([old, new])
         .by(|it| Some((&it.subject, it.key)))
@@ -69,6 +69,9 @@ pub(super) fn compare([old, new]: [&[Fact]; 2], diff: &mut Diff) {
             [Some(only), _] | [_, Some(only)] => (only, only.kind != Kind::Derived),
             [None, None] => continue,
         };
+        if options.ignore_shader_model && fact.subject == "metadata !dx.version" {
+            continue;
+        }
         if differs && (fact.kind == Kind::Alone || !is_explained) {
             let present = pair.map(|it| it.map(|_| String::new()));
             diff.push(Change::new(Verdict::Code, &fact.subject, present));

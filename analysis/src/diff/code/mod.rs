@@ -58,7 +58,7 @@ pub(super) fn compare(
     if !changed.is_empty() {
         report(subjects, programs, &code, &changed, options, diff)?;
     }
-    facts::compare([&code.facts[0], &code.facts[1]], diff);
+    facts::compare([&code.facts[0], &code.facts[1]], options, diff);
     Ok(())
 }
 

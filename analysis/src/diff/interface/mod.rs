@@ -7,17 +7,25 @@ mod resources;
 
 pub(super) use resources::ResourceIds;
 
-use super::{Diff, SIDES, Verdict, pairs::Pairs};
+use super::{Diff, Options, SIDES, Verdict, pairs::Pairs};
 use dxil_shader::{metadata::ShaderFlags, reflect::Reflection};
 
 /// Reports the changes, and returns the resources that it has paired.
-pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) -> Vec<ResourceIds> {
+pub(super) fn compare(
+    both: [&Reflection; 2],
+    options: &Options,
+    diff: &mut Diff,
+) -> Vec<ResourceIds> {
     let stages = both.map(|it| it.stage.map(|stage| stage.to_string().to_lowercase()));
     diff.compare(Verdict::Interface, "stage", stages);
     let models = both.map(|it| it.shader_model.map(|model| model.to_string()));
-    diff.compare(Verdict::Interface, "shader model", models);
+    let unless = |is_ignored| match is_ignored {
+        true => Verdict::Same,
+        false => Verdict::Interface,
+    };
+    diff.compare(unless(options.ignore_shader_model), "shader model", models);
     compare_sets(
-        Verdict::Interface,
+        unless(options.ignore_features),
         "feature",
         both.map(|it| &it.features[..]),
         diff,
