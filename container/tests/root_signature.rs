@@ -74,9 +74,34 @@ fn edits_that_outgrow_the_offsets_are_written_whole() {
 }
 
 #[test]
+fn version_1_2_has_a_word_of_flags_after_each_sampler() {
+    let sampler = |filter, register, flags| {
+        let most = f32::MAX.to_bits();
+        [filter, 1, 1, 1, 0, 16, 4, 2, 0, most, register, 0, 0, flags]
+    };
+    let header = [3, 0, 24, 2, 24, 0];
+    let payload = bytes(&[&header[..], &sampler(0x55, 0, 3), &sampler(0x154, 1, 0)].concat());
+    let text = hlsl(&payload);
+    for piece in [
+        "// clang-dxc -T rootsig_1_2 ",
+        "StaticSampler(s0, flags = UINT_BORDER_COLOR | NON_NORMALIZED_COORDINATES)",
+        "StaticSampler(s1, filter = FILTER_MINIMUM_MIN_MAG_ANISOTROPIC_MIP_POINT)",
+    ] {
+        assert!(text.contains(piece), "{text}");
+    }
+
+    let read = RootSignature::parse(&payload).unwrap();
+    let mut built = RootSignature::new(RootSignatureVersion::V1_2);
+    built.static_samplers = read.static_samplers.clone();
+    assert_eq!(built.to_bytes().unwrap(), payload);
+    built.static_samplers[0].flags = SamplerFlags::EMPTY;
+    assert_ne!(built, read);
+}
+
+#[test]
 fn a_later_version_is_named_and_kept() {
-    let later = bytes(&[3, 0, 24, 0, 24, 0]);
-    assert!(hlsl(&later).contains("version 1.2"));
+    let later = bytes(&[4, 0, 24, 0, 24, 0]);
+    assert!(hlsl(&later).contains("version 4"));
     let part = RootSignaturePart::parse(&later).unwrap();
     assert_eq!(part.to_bytes().unwrap(), later);
 }

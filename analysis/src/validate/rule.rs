@@ -57,13 +57,14 @@ impl Description {
         name: &'static str,
         explanation: &'static str,
         severity: Severity,
+        why_unchecked: Option<&'static str>,
     ) -> Self {
         Self {
             name,
             explanation,
             severity,
             is_dxv: false,
-            why_unchecked: None,
+            why_unchecked,
         }
     }
 }

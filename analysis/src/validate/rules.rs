@@ -12,11 +12,14 @@ const NO_DIVERGENCE: &str = "DXC never reports it, since it takes every value to
 const ALWAYS_HOLDS: &str = "It cannot be broken: loading gives every entry point properties.";
 const RENAMED: &str = "It cannot be broken: loading names each system value after its kind.";
 const REFUSED_EARLIER: &str = "Such a module cannot be loaded, which is META.WELLFORMED.";
+const DECODED: &str = "Version 1.2 is checked like the others. The name stays for the policies that \
+    have it.";
 
 macro_rules! rules {
     (
         dxv { $($dxv:ident $dxv_name:literal $dxv_text:literal;)* }
         own { $($own:ident $own_name:literal $severity:ident $own_text:literal;)* }
+        retired { $($old_name:literal $old_why:ident $old_text:literal;)* }
         unchecked { $($name:literal $why:ident $text:literal;)* }
     ) => {
         #[allow(non_camel_case_types)]
@@ -30,7 +33,8 @@ macro_rules! rules {
 
         pub(super) static RULES: &[Description] = &[
             $(Description::dxv($dxv_name, $dxv_text, None),)*
-            $(Description::own($own_name, $own_text, Severity::$severity),)*
+            $(Description::own($own_name, $own_text, Severity::$severity, None),)*
+            $(Description::own($old_name, $old_text, Severity::Warning, Some($old_why)),)*
             $(Description::dxv($name, $text, Some($why)),)*
         ];
     };
@@ -676,9 +680,16 @@ rules! {
         ROOTSIG_HEAP_FLAG "ROOTSIG.HEAPFLAG" Error
             "A shader may index ResourceDescriptorHeap or SamplerDescriptorHeap only if the root \
              signature has that heap's DIRECTLY_INDEXED flag.";
-        ROOTSIG_UNCHECKED "ROOTSIG.UNCHECKED" Warning
-            "A root signature of version 1.2 is not decoded, so neither it nor its fit to a \
-             pipeline is checked.";
+        ROOTSIG_SAMPLER "ROOTSIG.SAMPLER" Error
+            "A static sampler's border colour, comparison function and flags must be ones that \
+             Direct3D has, and its other settings must suit its flags.";
+        ROOTSIG_RANGE_FLAGS "ROOTSIG.RANGEFLAGS" Error
+            "The descriptors of a range cannot be both volatile and static.";
+        ROOTSIG_REGISTER "ROOTSIG.REGISTER" Error
+            "A root signature may not bind register 4294967295.";
+        ROOTSIG_NEWER_THAN_DXV "ROOTSIG.NEWERTHANDXV" Warning
+            "Direct3D has root signature version 1.2 and the MIN_MAG_ANISOTROPIC_MIP_POINT \
+             filters, but dxv refuses to sign a shader that embeds them.";
 
         PIPELINE_STAGES "PIPELINE.STAGES" Error
             "The files must make one vertex, mesh or compute pipeline: no stage twice, no library, \
@@ -741,6 +752,11 @@ rules! {
             "The file may not be signed if the policy's `signing` is \"forbidden\".";
         POLICY_BUDGET "POLICY.BUDGET" Error
             "A figure of `dxil-dump --stats` may not be above its entry in the policy's `budgets`.";
+    }
+
+    retired {
+        "ROOTSIG.UNCHECKED" DECODED
+            "A root signature must have a version that can be checked.";
     }
 
     unchecked {

@@ -300,12 +300,101 @@ fn what_cannot_be_decoded_is_said() {
     assert_finds([&cut], &["runs past the end"]);
     assert!(cut.findings[0].location.offset.is_some());
 
-    payload[0] = 3;
-    assert_finds([&alone(&payload)], &["warning ROOTSIG.UNCHECKED"]);
-    assert_finds(
-        [&embedded(SHADER, &payload)],
-        &["version 1.2 is not 1.0 or 1.1"],
-    );
+    payload[0] = 4;
+    for report in [alone(&payload), embedded(SHADER, &payload)] {
+        assert_finds([&report], &["version 4 is not 1.0, 1.1 or 1.2"]);
+    }
+}
+
+#[test]
+fn what_is_newer_than_dxv_is_a_warning_and_fails_its_verdict() {
+    let edits: &[Edit] = &[
+        |it| it.version = RootSignatureVersion::V1_2,
+        |it| it.static_samplers[0].filter = Filter(0x54),
+        |it| it.static_samplers[0].filter = Filter(0xd4),
+        |it| it.static_samplers[0].filter = Filter(0x154),
+        |it| it.static_samplers[0].filter = Filter(0x1d4),
+    ];
+    for edit in edits {
+        let payload = edited(edit);
+        for report in [alone(&payload), embedded(SHADER, &payload)] {
+            assert_finds([&report], &["warning ROOTSIG.NEWERTHANDXV"]);
+        }
+        let verdict = as_dxv(&with_part(&fixture(SHADER), FourCc::RTS0, &payload));
+        assert_finds([&verdict], &["error CONTAINER.ROOTSIGNATUREINCOMPATIBLE"]);
+    }
+}
+
+#[test]
+fn values_that_only_direct3d_refuses_are_our_own_rules() {
+    let cases: &[(Edit, &str)] = &[
+        (
+            |it| it.static_samplers[0].border_color = BorderColor(5),
+            "error ROOTSIG.SAMPLER: static sampler 0 has borderColor 5",
+        ),
+        (
+            |it| it.static_samplers[0].comparison = Comparison(9),
+            "error ROOTSIG.SAMPLER: static sampler 0 has comparisonFunc 9",
+        ),
+        (
+            |it| spare(it).flags.0 = 0x1_0001,
+            "error ROOTSIG.RANGEFLAGS",
+        ),
+        (|it| spare(it).register = u32::MAX, "error ROOTSIG.REGISTER"),
+    ];
+    for (edit, finding) in cases {
+        let payload = edited(edit);
+        assert_finds([&alone(&payload)], &[finding]);
+        assert_finds(
+            [&as_dxv(&with_part(
+                &fixture(SHADER),
+                FourCc::RTS0,
+                &payload,
+            ))],
+            &[],
+        );
+    }
+}
+
+#[test]
+fn a_sampler_must_suit_its_flags() {
+    type SamplerEdit = fn(&mut StaticSampler);
+    let cases: &[(SamplerEdit, &[&str])] = &[
+        (|_| {}, &[]),
+        (|it| it.filter = Filter(0x194), &[]),
+        (|it| it.address[2] = AddressMode::WRAP, &[]),
+        (|it| it.border_color = BorderColor::TRANSPARENT_BLACK, &[]),
+        (|it| it.flags.0 |= 4, &["unknown flags 0x4"]),
+        (|it| it.flags.0 = 2, &["warning ROOTSIG.SAMPLER"]),
+        (
+            |it| it.border_color = BorderColor::OPAQUE_BLACK,
+            &["floating-point"],
+        ),
+        (|it| it.filter = Filter(0x15), &["its filter must be"]),
+        (|it| it.filter = Filter(0x80), &["its filter must be"]),
+        (|it| it.min_lod = -1.0, &["minLOD must be 0"]),
+        (|it| it.max_lod = 1.0, &["maxLOD must be 0"]),
+        (
+            |it| it.address[1] = AddressMode::MIRROR,
+            &["addressV must be"],
+        ),
+    ];
+    for (edit, findings) in cases {
+        let payload = edited(|signature| {
+            signature.version = RootSignatureVersion::V1_2;
+            let sampler = &mut signature.static_samplers[0];
+            sampler.flags =
+                SamplerFlags::UINT_BORDER_COLOR | SamplerFlags::NON_NORMALIZED_COORDINATES;
+            (sampler.filter, sampler.max_lod) = (Filter(0), 0.0);
+            sampler.address = [AddressMode::CLAMP, AddressMode::BORDER, AddressMode::CLAMP];
+            sampler.border_color = BorderColor::OPAQUE_WHITE_UINT;
+            edit(sampler);
+        });
+        assert_finds(
+            [&alone(&payload)],
+            &[findings, &["NEWERTHANDXV"][..]].concat(),
+        );
+    }
 }
 
 #[test]

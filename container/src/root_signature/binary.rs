@@ -152,7 +152,7 @@ impl Writer<'_> {
 }
 
 impl RootSignature {
-    /// Decodes an RTS0 payload. A version after 1.1 is an error that names it;
+    /// Decodes an RTS0 payload. A version after 1.2 is an error that names it;
     /// [`RootSignaturePart`] keeps one.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader {
@@ -164,9 +164,10 @@ impl RootSignature {
         let header: Header = reader.one(0, ()).within(|| "root signature header")?;
         reader.has_flags = match header.version {
             RootSignatureVersion::V1_0 => false,
-            RootSignatureVersion::V1_1 => true,
+            RootSignatureVersion::V1_1 | RootSignatureVersion::V1_2 => true,
             other => {
-                return Err(error!("root signature version {other} is not 1.0 or 1.1").at_byte(0));
+                let fault = error!("root signature version {other} is not 1.0, 1.1 or 1.2");
+                return Err(fault.at_byte(0));
             }
         };
         let records: Vec<ParameterRecord> = reader
@@ -178,7 +179,8 @@ impl RootSignature {
             let parameter = reader.parameter(record, offset);
             parameters.push(parameter.within(|| format!("root parameter {index}"))?);
         }
-        let static_samplers = reader.array(header.samplers, ());
+        let samplers_have_flags = header.version >= RootSignatureVersion::V1_2;
+        let static_samplers = reader.array(header.samplers, (samplers_have_flags,));
         let static_samplers = static_samplers.within(|| "static samplers")?;
         let layout = Layout {
             slack: Slack::outside(bytes, reader.runs.clone()),
@@ -236,6 +238,8 @@ impl RootSignature {
         let records: Vec<_> = (self.parameters.iter())
             .map(|parameter| writer.parameter(parameter, has_flags))
             .collect();
+        let samplers_have_flags = self.version >= RootSignatureVersion::V1_2;
+        let samplers = encoded(&self.static_samplers, (samplers_have_flags,));
         let header = Header {
             version: self.version,
             parameters: Array {
@@ -244,7 +248,7 @@ impl RootSignature {
             },
             samplers: Array {
                 count: self.static_samplers.len() as u32,
-                offset: writer.put(&encoded(&self.static_samplers, ())) as u32,
+                offset: writer.put(&samplers) as u32,
             },
             flags: self.flags,
         };

@@ -27,7 +27,15 @@ impl RootSignature {
     /// gives the same as one string, for an attribute, a subobject or a `-D` argument.
     pub fn write_hlsl(&self, name: &str, out: &mut Vec<u8>) {
         let target = self.version.to_string().replace('.', "_");
-        put!(out, "// dxc -T rootsig_{target} -E {name}\n");
+        let compiler = match self.version {
+            RootSignatureVersion::V1_2 => "clang-dxc",
+            _ => "dxc",
+        };
+        put!(out, "// {compiler} -T rootsig_{target} -E {name}\n");
+        let mut filters = self.static_samplers.iter().map(|sampler| sampler.filter);
+        if let Some(filter) = filters.find(|filter| filter.is_newer_than_dxc()) {
+            put!(out, "// Direct3D has {filter}, but DXC does not.\n");
+        }
         if !self.can_be_spelled() {
             out.put("// It holds values that HLSL cannot spell, which are shown as numbers.\n");
         }
@@ -80,6 +88,7 @@ impl RootSignature {
                 it.visibility.name(),
             ];
             it.filter.is_known()
+                && it.flags.iter().all(|flag| flag.name().is_some())
                 && it.address.iter().all(|mode| mode.name().is_some())
                 && names.iter().all(Option::is_some)
                 && [it.mip_lod_bias, it.min_lod, it.max_lod]
@@ -200,6 +209,7 @@ impl StaticSampler {
             .with("minLOD", min.0, min.1)
             .with("maxLOD", max.0, max.1)
             .with("visibility", self.visibility, default.visibility)
+            .with("flags", self.flags, default.flags)
     }
 }
 

@@ -24,7 +24,7 @@ pub const APPEND: u32 = u32::MAX;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum RootSignaturePart<'a> {
-    /// Version 1.0 or 1.1.
+    /// Version 1.0, 1.1 or 1.2.
     Known(RootSignature),
     /// A later version, which is not decoded.
     Later {
@@ -36,10 +36,10 @@ pub enum RootSignaturePart<'a> {
 }
 
 impl<'a> RootSignaturePart<'a> {
-    /// Decodes a payload, or keeps it if its version is later than 1.1.
+    /// Decodes a payload, or keeps it if its version is later than 1.2.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         match bytes.first_chunk().copied().map(u32::from_le_bytes) {
-            Some(version) if version > RootSignatureVersion::V1_1.0 => Ok(Self::Later {
+            Some(version) if version > RootSignatureVersion::V1_2.0 => Ok(Self::Later {
                 version: RootSignatureVersion(version),
                 bytes,
             }),
@@ -56,11 +56,11 @@ impl<'a> RootSignaturePart<'a> {
     }
 }
 
-/// A root signature of version 1.0 or 1.1. Two are equal wherever their records were placed.
+/// A root signature of version 1.0, 1.1 or 1.2. Two are equal wherever their records were placed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RootSignature {
-    /// 1.0 has no flags on descriptors and ranges.
+    /// 1.1 adds flags to descriptors and ranges, and 1.2 to static samplers.
     pub version: RootSignatureVersion,
     /// The `RootFlags`.
     pub flags: RootFlags,
@@ -168,7 +168,7 @@ pub struct RootDescriptor {
 
 /// A sampler that the root signature fixes. Its default is that of HLSL's `StaticSampler(s0)`.
 #[derive(Clone, Copy, Debug, BinRead, BinWrite)]
-#[brw(little)]
+#[brw(little, import(has_flags: bool))]
 #[non_exhaustive]
 pub struct StaticSampler {
     /// How it filters.
@@ -193,6 +193,9 @@ pub struct StaticSampler {
     pub space: u32,
     /// The stages that see it.
     pub visibility: Visibility,
+    /// None before version 1.2.
+    #[brw(if(has_flags))]
+    pub flags: SamplerFlags,
 }
 
 impl Default for StaticSampler {
@@ -209,6 +212,7 @@ impl Default for StaticSampler {
             register: 0,
             space: 0,
             visibility: Visibility::EVERY_STAGE,
+            flags: SamplerFlags::EMPTY,
         }
     }
 }
@@ -216,6 +220,6 @@ impl Default for StaticSampler {
 /// By bits, so that a sampler with a NaN equals itself.
 impl PartialEq for StaticSampler {
     fn eq(&self, other: &Self) -> bool {
-        binary::encoded(self, ()) == binary::encoded(other, ())
+        binary::encoded(self, (true,)) == binary::encoded(other, (true,))
     }
 }

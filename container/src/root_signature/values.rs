@@ -93,9 +93,15 @@ open_enum! {
 pub struct Filter(pub u32);
 
 impl Filter {
-    /// Whether HLSL has a name for it.
+    /// Whether Direct3D has a name for it.
     pub fn is_known(self) -> bool {
         self.words().is_some()
+    }
+
+    /// Whether it is one of the four `MIN_MAG_ANISOTROPIC_MIP_POINT` filters, which Direct3D has
+    /// and DXC does not.
+    pub fn is_newer_than_dxc(self) -> bool {
+        self.is_known() && self.0 & 0x7f == 0x54
     }
 
     /// Whether it compares texels with a reference value.
@@ -114,6 +120,7 @@ impl Filter {
             0x11 => "MIN_LINEAR_MAG_POINT_MIP_LINEAR",
             0x14 => "MIN_MAG_LINEAR_MIP_POINT",
             0x15 => "MIN_MAG_MIP_LINEAR",
+            0x54 => "MIN_MAG_ANISOTROPIC_MIP_POINT",
             0x55 => "ANISOTROPIC",
             _ => return None,
         };
@@ -175,5 +182,14 @@ open_flags! {
         DATA_STATIC_WHILE_SET_AT_EXECUTE = 0x4 => "DATA_STATIC_WHILE_SET_AT_EXECUTE",
         DATA_STATIC = 0x8 => "DATA_STATIC",
         DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS = 0x10000 => "DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS",
+    }
+}
+
+open_flags! {
+    /// Flags of a static sampler, from version 1.2.
+    #[derive(BinRead, BinWrite)]
+    pub struct SamplerFlags(u32) {
+        UINT_BORDER_COLOR = 0x1 => "UINT_BORDER_COLOR",
+        NON_NORMALIZED_COORDINATES = 0x2 => "NON_NORMALIZED_COORDINATES",
     }
 }

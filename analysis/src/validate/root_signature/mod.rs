@@ -2,22 +2,18 @@
 
 mod fit;
 mod form;
+mod runtime;
 
 use std::fmt;
 
 use dxil_base::{Result, error};
-use dxil_container::root_signature::{
-    ParameterKind, RootFlags, RootSignature, RootSignatureVersion,
-};
+use dxil_container::root_signature::{RootSignature, RootSignatureVersion};
 use dxil_container::{FourCc, Part};
 
 pub(super) use self::fit::{Fit, slot_for};
 use super::{Context, Findings, Options, Place, Rule, RuleSet};
 
 const INCOMPATIBLE: Rule = Rule::CONTAINER_ROOT_SIGNATURE_INCOMPATIBLE;
-
-/// The most 32-bit values that a global root signature may ask the application for.
-const MAX_COST: u64 = 64;
 
 /// Takes the message of each fault that a check finds.
 type Fault<'a> = &'a dyn Fn(fmt::Arguments);
@@ -42,6 +38,11 @@ pub(super) fn check(cx: &Context) {
         Err(fault) => return cx.fault(INCOMPATIBLE, &fault),
     };
     check_form(&signature, place, cx.options, cx);
+    if cx.options.rules == RuleSet::Dxv {
+        for novelty in newer_than_dxv(&signature) {
+            report!(cx, INCOMPATIBLE, place, "{novelty}, which dxv refuses");
+        }
+    }
     let fit = Fit {
         shader: cx.shader,
         program: cx.program,
@@ -57,15 +58,6 @@ pub(super) fn check(cx: &Context) {
 
 /// Checks a root signature that comes without a shader.
 pub(super) fn check_alone(part: &Part, options: &Options, findings: &Findings) {
-    let later = RootSignatureVersion::V1_2;
-    if part.data.starts_with(&later.0.to_le_bytes()) {
-        return report!(
-            findings,
-            Rule::ROOTSIG_UNCHECKED,
-            part,
-            "the root signature has version {later}, and only 1.0 and 1.1 are checked"
-        );
-    }
     match part.decode(RootSignature::parse) {
         Ok(signature) => check_form(&signature, part.into(), options, findings),
         Err(fault) => findings.fault(INCOMPATIBLE, &fault),
@@ -76,7 +68,7 @@ pub(super) fn check_alone(part: &Part, options: &Options, findings: &Findings) {
 fn parse(bytes: &[u8]) -> Result<RootSignature> {
     let signature = RootSignature::parse(bytes)?;
     let (size, wanted) = (bytes.len(), signature.size_for_dxc());
-    if size < wanted {
+    if size < wanted && signature.version < RootSignatureVersion::V1_2 {
         let what = "an empty table or array stands too near its end for DXC, which wants";
         return Err(error!("the root signature has {size} bytes, and {what} {wanted}").at_byte(0));
     }
@@ -87,24 +79,25 @@ fn check_form(signature: &RootSignature, place: Place, options: &Options, findin
     form::check(signature, &|what| {
         report!(findings, INCOMPATIBLE, place, "{what}");
     });
-    let is_local = signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE);
-    let cost = cost(signature);
-    if options.rules == RuleSet::All && !is_local && cost > MAX_COST {
-        report!(
-            findings,
-            Rule::ROOTSIG_SIZE,
-            place,
-            "the root parameters cost {cost} DWORDs, and Direct3D allows {MAX_COST}"
-        );
+    if options.rules == RuleSet::All {
+        runtime::check(signature, place, findings);
+        for novelty in newer_than_dxv(signature) {
+            report!(
+                findings,
+                Rule::ROOTSIG_NEWER_THAN_DXV,
+                place,
+                "{novelty}, which Direct3D takes, but dxv refuses in a shader"
+            );
+        }
     }
 }
 
-fn cost(signature: &RootSignature) -> u64 {
-    let parameters = signature.parameters.iter();
-    let costs = parameters.map(|parameter| match &parameter.kind {
-        ParameterKind::Table(_) => 1,
-        ParameterKind::Constants(constants) => constants.count.into(),
-        _ => 2_u64,
-    });
-    costs.sum()
+/// A clause for each thing in a root signature that Direct3D has and `dxv` does not.
+fn newer_than_dxv(signature: &RootSignature) -> impl Iterator<Item = String> {
+    let version = (signature.version == RootSignatureVersion::V1_2)
+        .then(|| format!("the root signature has version {}", signature.version));
+    let filters = (signature.static_samplers.iter().enumerate())
+        .filter(|(_, sampler)| sampler.filter.is_newer_than_dxc())
+        .map(|(index, sampler)| format!("static sampler {index} has {}", sampler.filter));
+    version.into_iter().chain(filters)
 }
