@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod behaviour;
 mod code;
 mod interface;
 mod listing;
@@ -22,6 +23,7 @@ mod parts;
 mod report;
 mod restated;
 
+pub use behaviour::{Behaviour, BehaviourVerdict, Difference, Runs};
 pub use report::{Action, Change, Diff, Figure, Hunk, Line, Source, Span, Verdict};
 
 use dxil_base::{Error, Result};
