@@ -5,11 +5,14 @@ use std::fmt;
 use dxil_base::{Result, limits, put, text::Put};
 use rustc_hash::FxHashSet;
 
-use super::{Array, Item, Ref, Row, RuntimeData, StringRef, Visitor, each_table, field::Record};
+use super::{
+    Array, Item, Ref, Row, RuntimeData, StringRef, Visitor, each_table,
+    field::{Dump, Record},
+};
 use crate::{FeatureFlags, strings::string_at};
 
 /// Prints records, and those that they refer to.
-pub struct Dumper<'d> {
+struct Dumper<'d> {
     data: &'d RuntimeData<'d>,
     out: &'d mut Vec<u8>,
     start: usize,
@@ -73,10 +76,6 @@ impl Dumper<'_> {
         self.out.put_spaces(2 * self.depth)
     }
 
-    pub(super) fn line(&mut self, text: fmt::Arguments) {
-        self.indent().put_fmt(text).put("\n");
-    }
-
     /// Prints each item one level deeper, then a closing brace.
     fn items<T>(
         &mut self,
@@ -117,12 +116,25 @@ impl Dumper<'_> {
         self.out.put("\n");
     }
 
-    pub(super) fn nested<T: Record>(&mut self, name: &str, record: &T) {
+    fn word(&mut self, value: u32, word: Option<&str>) {
+        match word {
+            Some(word) => put!(self.out, "{word}"),
+            None => put!(self.out, "<unknown: {value:#x}>"),
+        }
+    }
+}
+
+impl Dump for Dumper<'_> {
+    fn line(&mut self, text: fmt::Arguments) {
+        self.indent().put_fmt(text).put("\n");
+    }
+
+    fn nested<T: Record>(&mut self, name: &str, record: &T) {
         self.line(format_args!("{name}: <{}>", T::NAME));
         self.fields(record, T::SIZE);
     }
 
-    pub(super) fn reference<T: Row>(&mut self, name: impl fmt::Display, record: Ref<T>) {
+    fn reference<T: Row>(&mut self, name: impl fmt::Display, record: Ref<T>) {
         put!(self.indent(), "{name}: ");
         match self.data.get(record) {
             Some(row) => {
@@ -133,7 +145,7 @@ impl Dumper<'_> {
         }
     }
 
-    pub(super) fn records<T: Row>(&mut self, name: &str, array: Array<Ref<T>>) {
+    fn records<T: Row>(&mut self, name: &str, array: Array<Ref<T>>) {
         let (items, type_name) = (self.data.array(array), T::NAME);
         let (offset, count) = (array.0, items.len());
         if count == 0 {
@@ -149,7 +161,7 @@ impl Dumper<'_> {
         });
     }
 
-    pub(super) fn string(&mut self, name: impl fmt::Display, string: StringRef, absent: &str) {
+    fn string(&mut self, name: impl fmt::Display, string: StringRef, absent: &str) {
         put!(self.indent(), "{name}: ");
         let Some(text) = string_at(&self.data.pools.strings, string.word()) else {
             return put!(self.out, "{absent}\n");
@@ -164,7 +176,7 @@ impl Dumper<'_> {
         self.out.put("\"\n");
     }
 
-    pub(super) fn strings(&mut self, name: &str, array: Array<StringRef>) {
+    fn strings(&mut self, name: &str, array: Array<StringRef>) {
         let items = self.data.array(array);
         if items.len() == 0 {
             return self.line(format_args!("{name}: <string[0]> = {{}}"));
@@ -179,7 +191,7 @@ impl Dumper<'_> {
         });
     }
 
-    pub(super) fn numbers(&mut self, name: &str, array: Array<u32>) {
+    fn numbers(&mut self, name: &str, array: Array<u32>) {
         let items = self.data.array(array);
         put!(
             self.indent(),
@@ -195,25 +207,18 @@ impl Dumper<'_> {
         self.out.put(" }\n");
     }
 
-    pub(super) fn hexadecimal(&mut self, name: &str, value: u32) {
+    fn hexadecimal(&mut self, name: &str, value: u32) {
         let prefix = if value == 0 { "" } else { "0x" };
         self.line(format_args!("{name}: {prefix}{value:x}"));
     }
 
-    fn word(&mut self, value: u32, word: Option<&str>) {
-        match word {
-            Some(word) => put!(self.out, "{word}"),
-            None => put!(self.out, "<unknown: {value:#x}>"),
-        }
-    }
-
-    pub(super) fn enumeration(&mut self, name: &str, value: u32, word: Option<&str>) {
+    fn enumeration(&mut self, name: &str, value: u32, word: Option<&str>) {
         put!(self.indent(), "{name}: ");
         self.word(value, word);
         self.out.put("\n");
     }
 
-    pub(super) fn flags(
+    fn flags(
         &mut self,
         name: &str,
         flags: u32,
@@ -236,7 +241,7 @@ impl Dumper<'_> {
     }
 
     /// DXC prints the two halves apart, under names that are C++ identifiers.
-    pub(super) fn features(&mut self, name: &str, features: FeatureFlags) {
+    fn features(&mut self, name: &str, features: FeatureFlags) {
         for (half, shift) in [(1, 0), (2, 32)] {
             let word = |bit| match FeatureFlags(u64::from(bit) << shift) {
                 FeatureFlags::UAVS_64 => Some("_64UAVs"),

@@ -4,7 +4,8 @@ use std::{fmt, hash::Hash, marker::PhantomData};
 
 use dxil_base::{Result, error};
 
-use super::{NULL, Pools, RuntimeData, dump::Dumper};
+use super::{NULL, Pools, RuntimeData};
+use crate::FeatureFlags;
 
 /// Something of a fixed size in a record. One implementation reads, writes and prints it.
 pub trait Field: Sized {
@@ -14,7 +15,38 @@ pub trait Field: Sized {
 
     fn write(&self, sink: &mut Sink);
 
-    fn dump(&self, name: &str, dumper: &mut Dumper);
+    fn dump(&self, name: &str, dumper: &mut impl Dump);
+}
+
+/// What a field prints itself through: one method for each way in which DXC shows a value.
+pub trait Dump {
+    fn line(&mut self, text: fmt::Arguments);
+
+    fn nested<T: Record>(&mut self, name: &str, record: &T);
+
+    fn reference<T: Row>(&mut self, name: impl fmt::Display, record: Ref<T>);
+
+    fn records<T: Row>(&mut self, name: &str, array: Array<Ref<T>>);
+
+    fn string(&mut self, name: impl fmt::Display, string: StringRef, absent: &str);
+
+    fn strings(&mut self, name: &str, array: Array<StringRef>);
+
+    fn numbers(&mut self, name: &str, array: Array<u32>);
+
+    fn hexadecimal(&mut self, name: &str, value: u32);
+
+    fn enumeration(&mut self, name: &str, value: u32, word: Option<&str>);
+
+    fn flags(
+        &mut self,
+        name: &str,
+        flags: u32,
+        empty: &str,
+        word: impl Fn(u32) -> Option<&'static str>,
+    );
+
+    fn features(&mut self, name: &str, features: FeatureFlags);
 }
 
 /// A field made of named fields.
@@ -23,7 +55,7 @@ pub trait Record: Field + Default {
     const NAME: &str;
 
     /// Prints the fields that lie within the first `size` bytes.
-    fn dump_fields(&self, size: usize, dumper: &mut Dumper);
+    fn dump_fields(&self, size: usize, dumper: &mut impl Dump);
 }
 
 /// A record that has a table of its own.
@@ -124,7 +156,7 @@ macro_rules! integer_fields {
                 sink.table.extend_from_slice(&self.to_le_bytes());
             }
 
-            fn dump(&self, name: &str, dumper: &mut Dumper) {
+            fn dump(&self, name: &str, dumper: &mut impl Dump) {
                 dumper.line(format_args!("{name}: {self}"));
             }
         }
@@ -184,7 +216,7 @@ pub trait Item: Copy {
     #[doc(hidden)]
     fn word(self) -> u32;
     #[doc(hidden)]
-    fn dump_array(array: Array<Self>, name: &str, dumper: &mut Dumper);
+    fn dump_array(array: Array<Self>, name: &str, dumper: &mut impl Dump);
 }
 
 impl Item for u32 {
@@ -196,7 +228,7 @@ impl Item for u32 {
         self
     }
 
-    fn dump_array(array: Array<Self>, name: &str, dumper: &mut Dumper) {
+    fn dump_array(array: Array<Self>, name: &str, dumper: &mut impl Dump) {
         dumper.numbers(name, array);
     }
 }
@@ -210,7 +242,7 @@ impl Item for StringRef {
         self.0
     }
 
-    fn dump_array(array: Array<Self>, name: &str, dumper: &mut Dumper) {
+    fn dump_array(array: Array<Self>, name: &str, dumper: &mut impl Dump) {
         dumper.strings(name, array);
     }
 }
@@ -224,7 +256,7 @@ impl<T: Row> Item for Ref<T> {
         self.0
     }
 
-    fn dump_array(array: Array<Self>, name: &str, dumper: &mut Dumper) {
+    fn dump_array(array: Array<Self>, name: &str, dumper: &mut impl Dump) {
         dumper.records(name, array);
     }
 }
@@ -244,7 +276,7 @@ impl Field for StringRef {
         self.0.write(sink);
     }
 
-    fn dump(&self, name: &str, dumper: &mut Dumper) {
+    fn dump(&self, name: &str, dumper: &mut impl Dump) {
         dumper.string(name, *self, "<null string pointer>");
     }
 }
@@ -264,7 +296,7 @@ impl Field for BytesRef {
         self.size.write(sink);
     }
 
-    fn dump(&self, name: &str, dumper: &mut Dumper) {
+    fn dump(&self, name: &str, dumper: &mut impl Dump) {
         dumper.line(format_args!(
             "{name}: <{}:bytes[{}]>",
             self.offset, self.size
@@ -283,7 +315,7 @@ impl<T: Row> Field for Ref<T> {
         self.0.write(sink);
     }
 
-    fn dump(&self, name: &str, dumper: &mut Dumper) {
+    fn dump(&self, name: &str, dumper: &mut impl Dump) {
         dumper.reference(name, *self);
     }
 }
@@ -303,7 +335,7 @@ impl<T: Item> Field for Array<T> {
         self.0.write(sink);
     }
 
-    fn dump(&self, name: &str, dumper: &mut Dumper) {
+    fn dump(&self, name: &str, dumper: &mut impl Dump) {
         T::dump_array(*self, name, dumper);
     }
 }
@@ -325,9 +357,12 @@ macro_rules! named_fields {
                 (self.0 as $integer).write(sink);
             }
 
-            fn dump(&self, name: &str, dumper: &mut Dumper) {
-                let dump: fn(&mut Dumper, &str, Self) = $dump;
-                dump(dumper, name, *self);
+            fn dump(&self, name: &str, dumper: &mut impl Dump) {
+                // The call tells the closure what its parameters are.
+                fn apply<D, T>(dump: fn(&mut D, &str, T), dumper: &mut D, name: &str, value: T) {
+                    dump(dumper, name, value);
+                }
+                apply($dump, dumper, name, *self);
             }
         }
     )*};
@@ -363,7 +398,7 @@ macro_rules! records {
                 $(self.$field.write(sink);)*
             }
 
-            fn dump(&self, name: &str, dumper: &mut Dumper) {
+            fn dump(&self, name: &str, dumper: &mut impl Dump) {
                 dumper.nested(name, self);
             }
         }
@@ -371,7 +406,7 @@ macro_rules! records {
         impl Record for $type {
             const NAME: &str = $type_name;
 
-            fn dump_fields(&self, size: usize, dumper: &mut Dumper) {
+            fn dump_fields(&self, size: usize, dumper: &mut impl Dump) {
                 let mut end = 0;
                 $(
                     end += <$field_type>::SIZE;
@@ -439,7 +474,7 @@ macro_rules! unions {
                 sink.skip_to(end);
             }
 
-            fn dump(&self, _: &str, dumper: &mut Dumper) {
+            fn dump(&self, _: &str, dumper: &mut impl Dump) {
                 match self {
                     $(Self::$variant(value) => value.dump($name, dumper),)*
                     Self::Other(_) => {}

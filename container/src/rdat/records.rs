@@ -4,8 +4,7 @@ use dxil_base::{Context, Result, open_enum, open_flags};
 
 use super::{
     Array, BytesRef, Ref, StringRef,
-    dump::Dumper,
-    field::{Field, Record, Sink, Source, named_fields, records, unions},
+    field::{Dump, Field, Record, Sink, Source, named_fields, records, unions},
 };
 use crate::{
     ComponentType, FeatureFlags, HitGroupType, InterpolationMode, NodeIoFlags, NodeLaunchType,
