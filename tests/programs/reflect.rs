@@ -73,3 +73,34 @@ fn what_was_stripped_is_said_and_not_guessed() {
     let types = run("dxil-dump", ["--types", "forms/decal-lean.dxil"]);
     types.exits(0).says(&["stripped"]);
 }
+
+#[test]
+fn the_only_field_of_a_cbuffer_is_used_when_it_is_read() {
+    let types = run("dxil-dump", ["--types", "cbuffer_packing.o3.dxil"]).exits(0);
+    let types = String::from_utf8(types.stdout).unwrap();
+    let is_used = |field: &str| {
+        let line = types.lines().find(|line| line.contains(field));
+        line.unwrap().ends_with("used")
+    };
+    assert!(is_used("uint only;") && is_used("table[4096];") && !is_used("neverRead;"));
+}
+
+#[test]
+fn an_export_has_its_parameters_and_its_result() {
+    let library = model("library_exports.sm63.dxil");
+    let export = |name: &str| items(&library["exports"]).find(|it| it["name"] == name);
+    let (split, total) = (export("split").unwrap(), export("total").unwrap());
+    let passed = |direction, ty| json!({"direction": direction, "type": ty});
+    assert_eq!(
+        split["parameters"],
+        json!([
+            passed("in", "float"),
+            passed("out", "int"),
+            passed("out", "float")
+        ])
+    );
+    assert_eq!(split["result"], Value::Null);
+    assert_eq!(total["result"], passed("out", "double"));
+    assert_eq!(total["parameters"][0]["dimensions"], json!([3]));
+    assert_eq!(export("flip").unwrap()["parameters"][0]["row_major"], true);
+}

@@ -1,8 +1,8 @@
 struct Voxel {                                      // 24 bytes in a cbuffer | 24 bytes in a structured buffer
-    uint height : 12;                               // offset    0, size    4 | offset    0, size    4, from bit 0
-    int slope : 7;                                  // offset    0, size    4 | offset    0, size    4, from bit 12
-    uint surface : 3;                               // offset    0, size    4 | offset    0, size    4, from bit 19
-    uint spare : 10;                                // offset    0, size    4 | offset    0, size    4, from bit 22
+    uint height : 12;                               // offset    0, size    4 | offset    0, size    4, from bit 0, used
+    int slope : 7;                                  // offset    0, size    4 | offset    0, size    4, from bit 12, used
+    uint surface : 3;                               // offset    0, size    4 | offset    0, size    4, from bit 19, used
+    uint spare : 10;                                // offset    0, size    4 | offset    0, size    4, from bit 22, used
     uint spills : 20;                               // offset    4, size    4 | offset    4, size    4, from bit 0
     float moisture;                                 // offset    8, size    4 | offset    8, size    4
     uint64_t owner : 40;                            // offset   16, size    8 | offset   16, size    8, from bit 0

@@ -15,9 +15,9 @@ cbuffer Tight : register(b0) {                      // 192 bytes
 };
 
 cbuffer Tiny : register(b1) {                       // 4 bytes
-    uint only;                                      // offset    0, size    4
+    uint only;                                      // offset    0, size    4, used
 };
 
 cbuffer Largest : register(b2) {                    // 65536 bytes
-    float4 table[4096];                             // offset    0, size 65536, stride 16
+    float4 table[4096];                             // offset    0, size 65536, stride 16, used
 };

@@ -1,10 +1,10 @@
 struct maths::detail::Both<maths::Polynomial<vector<float, 2>, 3>, vector<int, 3> > { // 60 bytes in a cbuffer
-    maths::Polynomial<vector<float, 2>, 3> first;   // offset    0, size   40
-    int3 second;                                    // offset   48, size   12
+    maths::Polynomial<vector<float, 2>, 3> first;   // offset    0, size   40, used
+    int3 second;                                    // offset   48, size   12, used
 };
 
 struct maths::Polynomial<vector<float, 2>, 3> {     // 40 bytes in a cbuffer
-    float2 coefficients[3];                         // offset    0, size   40, stride 16
+    float2 coefficients[3];                         // offset    0, size   40, stride 16, used
 };
 
 struct maths::detail::Both<vector<float, 2>, maths::Polynomial<unsigned int, 2> > { // 16 bytes in a structured buffer

@@ -281,14 +281,14 @@ mod tests {
     use dxil_bitcode::Module;
 
     const LISTING: &[u8] = b"
-        %dx.types.Handle = type { i8* }
-        declare float @dx.op.textureLoad.f32(i32, %dx.types.Handle, i32, i32, i32, i32, i32, i32, i32)
-        declare float @dx.op.short(i32, %dx.types.Handle, i32, i32)
-        define void @main(i32 %x) {
-          %1 = call float @dx.op.textureLoad.f32(i32 66, %dx.types.Handle undef, i32 3, i32 10, i32 11, i32 undef, i32 -1, i32 %x, i32 undef)
-          %2 = call float @dx.op.short(i32 66, %dx.types.Handle undef, i32 3, i32 10)
-          ret void
-        }";
+%dx.types.Handle = type { i8* }
+declare float @dx.op.textureLoad.f32(i32, %dx.types.Handle, i32, i32, i32, i32, i32, i32, i32)
+declare float @dx.op.short(i32, %dx.types.Handle, i32, i32)
+define void @main(i32 %x) {
+  %1 = call float @dx.op.textureLoad.f32(i32 66, %dx.types.Handle undef, i32 3, i32 10, i32 11, i32 undef, i32 -1, i32 %x, i32 undef)
+  %2 = call float @dx.op.short(i32 66, %dx.types.Handle undef, i32 3, i32 10)
+  ret void
+}";
 
     fn with_instruction(index: usize, check: impl FnOnce(OpCall<'_>, Option<Call<'_>>)) {
         let program = Program::new(Module::parse_text(LISTING).unwrap());

@@ -310,13 +310,7 @@ impl<'a> Printer<'a> {
     }
 
     fn parameter(&self, ty: TypeId, of: &ParameterAnnotation) -> Result<String> {
-        let ty = self.layouts.module[ty].pointee().unwrap_or(ty);
-        let member = Member {
-            ty,
-            annotation: &of.field,
-            offset: 0,
-        };
-        let text = self.declaration(&self.layouts.field(member, Packing::Tight)?, &of.field)?;
+        let text = self.declaration(&self.layouts.parameter(ty, of)?, &of.field)?;
         Ok(match &of.semantic_indices[..] {
             [] | [0] => text,
             indices => format!("{text} /* indices {indices:?} */"),

@@ -2,8 +2,8 @@
 
 use super::{ArrayLayout, Bits, Field, Shape, budget::Budget};
 use crate::metadata::{
-    FieldAnnotation, HighLevelFlags, MatrixOrientation, Resource, ShaderFlags, StructAnnotation,
-    TypeAnnotations,
+    FieldAnnotation, HighLevelFlags, MatrixOrientation, ParameterAnnotation, Resource, ShaderFlags,
+    StructAnnotation, TypeAnnotations,
 };
 use crate::{Program, names};
 use dxil_base::Result;
@@ -238,6 +238,16 @@ impl<'a> Layouts<'a> {
             shape: shape.map(|(shape, _)| shape),
             ..Field::default()
         })
+    }
+
+    /// A parameter or result of this type, which may be passed by address.
+    pub(super) fn parameter(&self, ty: TypeId, of: &ParameterAnnotation) -> Result<Field> {
+        let member = Member {
+            ty: self.module[ty].pointee().unwrap_or(ty),
+            annotation: &of.field,
+            offset: 0,
+        };
+        self.field(member, Packing::Tight)
     }
 
     /// The shape of a number, and whether it is a vector. Lowering can turn a matrix or vector

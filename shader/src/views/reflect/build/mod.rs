@@ -85,7 +85,7 @@ impl Reflection {
             ..Self::default()
         };
         if stage == ShaderKind::LIBRARY {
-            reflection.exports = library::exports(program, budget)?;
+            reflection.exports = library::exports(program, &layouts)?;
         }
         reflection.add_resources(program, described, &layouts, depth)?;
         Ok(reflection)

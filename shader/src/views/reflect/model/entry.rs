@@ -186,6 +186,30 @@ model! {
         #[schemars(with = "String")]
         stage: ShaderKind,
     }
+    optional {
+        /// The parameters, unless their types were stripped. A struct that is returned comes first,
+        /// as an `out` parameter. An entry point's inputs and outputs are in its signatures.
+        parameters: Vec<Parameter>,
+        /// What it returns, unless that is nothing or its type was stripped.
+        result: Parameter,
+    }
+
+    /// A parameter or the result of a library's function. The compiler keeps no name for it.
+    pub struct Parameter {
+        /// `in`, `out` or `inout`, or DXC's name for another way of passing it.
+        direction: String,
+        /// The HLSL type without array dimensions, such as `float3x4` or `Light`.
+        #[serde(rename = "type")]
+        type_name: String,
+    }
+    optional {
+        /// Of an array: the lengths, outermost first.
+        dimensions: Vec<u32>,
+        /// Of a matrix: whether it is passed row after row.
+        row_major: bool,
+        /// The semantic, with its index.
+        semantic: String,
+    }
 
     /// A ray payload with access qualifiers.
     pub struct Payload {
