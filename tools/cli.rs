@@ -1,11 +1,12 @@
 //! The flags that every program takes, and its way in and out.
 
-use std::{num::NonZeroUsize, process::ExitCode, thread};
+use std::{num::NonZeroUsize, path::PathBuf, process::ExitCode, thread};
 
-use clap::{Args, ColorChoice, Parser};
+use clap::{Args, ColorChoice, FromArgMatches, Parser};
 use clap_complete::Shell;
+use globset::Glob;
 
-use crate::{Run, ordered::STACK_SIZE, walk::Shard};
+use crate::{Run, Status, filter, ordered::STACK_SIZE, shard::Shard};
 
 /// The flags that every program takes.
 #[derive(Args, Debug)]
@@ -32,8 +33,38 @@ pub struct Common {
     man: bool,
 }
 
-/// Parses the command line as `A`, which must flatten [`Common`], and runs `body`. The exit status
-/// is the worst that was reported.
+/// The flags of a program that takes many shaders. Its paths are needed only without `files_from`.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Input", about = None, long_about = None)]
+pub struct Inputs {
+    /// Also look for containers inside any file, such as an executable, a pack or a cache
+    #[arg(long)]
+    pub(crate) scan: bool,
+
+    /// Take only these files of a directory or list; each must be a shader
+    #[arg(long, value_name = "GLOB", value_parser = filter::glob)]
+    pub(crate) include: Vec<Glob>,
+
+    /// Leave out these files and folders of a directory or list
+    #[arg(long, value_name = "GLOB", value_parser = filter::glob)]
+    pub(crate) exclude: Vec<Glob>,
+
+    /// Take paths from FILE, one to a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub(crate) files_from: Option<PathBuf>,
+}
+
+/// The flag of a program that shows names, layouts or source lines.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Input", about = None, long_about = None)]
+pub struct Pdbs {
+    /// Take names, layouts and source lines from each shader's PDB in DIR; can be repeated
+    #[arg(long, value_name = "DIR")]
+    pub(crate) pdb_dir: Vec<PathBuf>,
+}
+
+/// Parses the command line as `A`, which must flatten [`Common`] and may flatten [`Inputs`] and
+/// [`Pdbs`], and runs `body`. The exit status is the worst that was reported.
 pub fn main<A: Parser + 'static>(body: fn(A, &mut Run)) -> ExitCode {
     if !cfg!(windows) {
         return parse_and_run(body);
@@ -48,8 +79,15 @@ pub fn main<A: Parser + 'static>(body: fn(A, &mut Run)) -> ExitCode {
 
 fn parse_and_run<A: Parser>(body: fn(A, &mut Run)) -> ExitCode {
     let command = || A::command().version(env!("CARGO_PKG_VERSION"));
-    let mut matches = command().get_matches_from(wild::args_os());
-    let common = <Common as clap::FromArgMatches>::from_arg_matches(&matches);
+    let mut parser = command();
+    let [has_inputs, has_pdbs] = [Inputs::group_id(), Pdbs::group_id()].map(|id| {
+        parser
+            .get_groups()
+            .any(|group| Some(group.get_id()) == id.as_ref())
+    });
+    let matches = parser.try_get_matches_from_mut(wild::args_os());
+    let mut matches = matches.unwrap_or_else(|error| error.exit());
+    let common = Common::from_arg_matches(&matches);
     let common = common.unwrap_or_else(|error| error.exit());
     let mut run = Run::new(&common);
     if let Some(shell) = common.completions {
@@ -62,8 +100,18 @@ fn parse_and_run<A: Parser>(body: fn(A, &mut Run)) -> ExitCode {
             }
         });
     } else {
+        if has_inputs {
+            run.choose(Inputs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()));
+        }
+        if has_pdbs {
+            let pdbs = Pdbs::from_arg_matches(&matches);
+            run.search_for_pdbs(pdbs.unwrap_or_else(|error| error.exit()));
+        }
         let arguments = A::from_arg_matches_mut(&mut matches);
-        body(arguments.unwrap_or_else(|error| error.exit()), &mut run);
+        let arguments = arguments.unwrap_or_else(|error| error.exit());
+        if run.status() == Status::Fine {
+            body(arguments, &mut run);
+        }
     }
     run.finish()
 }

@@ -4,22 +4,15 @@
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
     ops::Range,
-    process,
     time::{Duration, Instant},
 };
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use dxil_base::{put, text::Put};
+use dxil_base::put;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{
-    Report, Status,
-    report::{Message, MessageKind},
-};
-
-/// Output is gathered into writes of about this size.
-pub(crate) const WRITE_SIZE: usize = 1 << 16;
+use crate::report::{Message, MessageKind, Report, Status, WRITE_SIZE};
 
 /// A run that has lasted this long gets a progress bar.
 const LONG_RUN: Duration = Duration::from_millis(700);
@@ -75,39 +68,36 @@ impl Console {
     pub fn write(&mut self, report: &Report) {
         self.status = self.status.max(report.status);
         let seen = !report.messages.is_empty() || self.for_display && !report.out.is_empty();
-        let result = match &self.progress {
-            Progress::Shown(bar) if seen => bar.clone().suspend(|| self.try_write(report)),
-            _ => self.try_write(report),
-        };
-        self.end_on_error(result);
+        match &self.progress {
+            Progress::Shown(bar) if seen => bar.clone().suspend(|| self.write_in_order(report)),
+            _ => self.write_in_order(report),
+        }
     }
 
     pub fn flush(&mut self) {
         let result = self.stdout.flush();
-        self.end_on_error(result);
+        self.check(result);
     }
 
-    fn try_write(&mut self, report: &Report) -> io::Result<()> {
+    fn write_in_order(&mut self, report: &Report) {
         let mut written = if self.in_list { 0 } else { report.separator };
         self.in_list |= report.separator > 0;
         for message in &report.messages {
             let end = message.after.clamp(written, report.out.len());
-            self.write_range(report, written..end)?;
-            // The message is said even when nobody reads the output any more.
-            let flushed = self.stdout.flush();
+            self.write_range(report, written..end);
+            self.flush();
             self.say(message);
-            flushed?;
             written = end;
         }
-        self.write_range(report, written..report.out.len())
+        self.write_range(report, written..report.out.len());
     }
 
-    fn write_range(&mut self, report: &Report, range: Range<usize>) -> io::Result<()> {
-        if !self.for_display {
-            return self.stdout.write_all(&report.out[range]);
-        }
-        self.stdout.write_all(&for_display(report, range))?;
-        self.stdout.flush()
+    fn write_range(&mut self, report: &Report, range: Range<usize>) {
+        let result = match self.for_display {
+            true => write_for_display(report, range, &mut self.stdout),
+            false => self.stdout.write_all(&report.out[range]),
+        };
+        self.check(result);
     }
 
     fn say(&self, message: &Message) {
@@ -118,16 +108,18 @@ impl Console {
             MessageKind::Warning => put!(line, "{0}warning:{0:#} ", yellow.bold()),
             MessageKind::Note => {}
         }
-        escape_controls(&mut line, message.text.as_bytes());
-        line.push(b'\n');
         // There is nowhere left to report a failure of standard error.
+        let _ = escape_controls(&mut line, message.text.as_bytes());
+        line.push(b'\n');
         let _ = AutoStream::new(io::stderr(), self.colour_choice).write_all(&line);
     }
 
-    /// Nothing more can be said once standard output has failed.
-    fn end_on_error(&mut self, result: io::Result<()>) {
+    /// When standard output fails, the work goes on without it: the exit status is an answer too,
+    /// and must cover every file.
+    fn check(&mut self, result: io::Result<()>) {
         let Err(error) = result else { return };
-        self.end_progress();
+        let failed = std::mem::replace(&mut self.stdout, BufWriter::new(Box::new(io::sink())));
+        drop(failed.into_parts());
         if error.kind() != io::ErrorKind::BrokenPipe {
             self.status = Status::Trouble;
             self.say(&Message {
@@ -136,7 +128,6 @@ impl Console {
                 text: format!("cannot write to standard output: {error}"),
             });
         }
-        process::exit(self.status as i32);
     }
 
     pub fn start_progress(&mut self, total: usize) {
@@ -168,9 +159,12 @@ impl Console {
     }
 }
 
-/// A range of a report's output with its styles applied and its control characters escaped.
-fn for_display(report: &Report, range: Range<usize>) -> Vec<u8> {
-    let mut shown = Vec::with_capacity(range.len());
+/// Writes a range of a report's output with its styles applied and its control characters escaped.
+fn write_for_display(
+    report: &Report,
+    range: Range<usize>,
+    shown: &mut impl Write,
+) -> io::Result<()> {
     let mut at = range.start;
     let before = |(styled, _): &(Range<usize>, Style)| styled.end <= range.start;
     for (styled, style) in &report.styles[report.styles.partition_point(before)..] {
@@ -179,20 +173,20 @@ fn for_display(report: &Report, range: Range<usize>) -> Vec<u8> {
             break;
         }
         if start < end {
-            escape_controls(&mut shown, &report.out[at..start]);
-            put!(shown, "{style}");
-            escape_controls(&mut shown, &report.out[start..end]);
-            put!(shown, "{style:#}");
+            escape_controls(shown, &report.out[at..start])?;
+            write!(shown, "{style}")?;
+            escape_controls(shown, &report.out[start..end])?;
+            write!(shown, "{style:#}")?;
             at = end;
         }
     }
-    escape_controls(&mut shown, &report.out[at..range.end]);
-    shown
+    escape_controls(shown, &report.out[at..range.end])?;
+    shown.flush()
 }
 
-/// Appends text that a terminal can only show. The escapes for control characters are JSON's, so
+/// Writes text that a terminal can only show. The escapes for control characters are JSON's, so
 /// JSON stays JSON.
-fn escape_controls(shown: &mut Vec<u8>, text: &[u8]) {
+fn escape_controls(shown: &mut impl Write, text: &[u8]) -> io::Result<()> {
     for chunk in text.utf8_chunks() {
         let valid = chunk.valid();
         let mut copied = 0;
@@ -200,19 +194,22 @@ fn escape_controls(shown: &mut Vec<u8>, text: &[u8]) {
             if matches!(control, '\n' | '\t') || valid[at..].starts_with("\r\n") {
                 continue;
             }
-            shown.put(&valid[copied..at]);
-            put!(shown, "\\u{:04x}", u32::from(control));
+            shown.write_all(&valid.as_bytes()[copied..at])?;
+            write!(shown, "\\u{:04x}", u32::from(control))?;
             copied = at + control.len_utf8();
         }
-        shown.put(&valid[copied..]);
+        shown.write_all(&valid.as_bytes()[copied..])?;
         for byte in chunk.invalid() {
-            put!(shown, "\\x{byte:02x}");
+            write!(shown, "\\x{byte:02x}")?;
         }
     }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use dxil_base::text::Put;
+
     use super::*;
 
     #[test]
@@ -223,7 +220,8 @@ mod tests {
             .styled(Style::new().bold(), "\u{e9}\x07")
             .out
             .put("z");
-        let shown = for_display(&report, 0..report.out.len());
+        let mut shown = Vec::new();
+        write_for_display(&report, 0..report.out.len(), &mut shown).unwrap();
         let expected = "a\\u001b[2J\r\n\\u009b\\x9b\\u000d\x1b[1m\u{e9}\\u0007\x1b[0mz";
         assert_eq!(String::from_utf8(shown).unwrap(), expected);
     }

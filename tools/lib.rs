@@ -1,4 +1,4 @@
-//! What the five programs share: arguments, files, threads and colour. It is no library for other
+//! What the programs share: arguments, files, threads and colour. It is no library for other
 //! programs.
 //!
 //! A program hands its body to [`main`], turns its arguments into [`Entry`]s with
@@ -6,18 +6,25 @@
 
 mod cli;
 mod console;
+mod entry;
+mod filter;
 pub mod highlight;
+pub mod open;
 mod ordered;
 pub mod out_dir;
+mod pdbs;
 mod read;
 mod replace;
 mod report;
 mod run;
+mod scan;
+mod shard;
 mod walk;
 
-pub use cli::{Common, main};
+pub use cli::{Common, Inputs, Pdbs, main};
+pub use entry::Entry;
+pub use open::Opened;
 pub use read::{Bytes, Reader};
-pub use replace::replace_file;
+pub use replace::{replace_file, save};
 pub use report::{Report, Status};
-pub use run::{Opened, Run};
-pub use walk::Entry;
+pub use run::Run;

@@ -1,13 +1,84 @@
 //! Where `--out-dir` puts each input's output.
 
 use std::{
-    collections::HashMap,
-    ffi::OsStr,
-    fs, io,
+    collections::{HashMap, HashSet},
+    ffi::{OsStr, OsString},
+    fs,
+    io::{self, Write},
     path::{Component, Path, PathBuf},
 };
 
-use crate::Entry;
+use crate::{Entry, Run, replace::check_writable};
+
+/// The entries of a run, and the path in `--out-dir` that belongs to each.
+pub struct Plan {
+    /// This shard's entries, each with its path, to which a program may add an extension.
+    pub jobs: Vec<(Entry, PathBuf)>,
+    /// Those paths of all shards that the name of an array could collide with, in lower case.
+    taken: HashSet<String>,
+}
+
+impl Plan {
+    /// Names every file before sharding, so that shards can share a directory.
+    pub fn new(paths: &[PathBuf], directory: &Path, run: &mut Run) -> Self {
+        let entries = run.entries_of_all_shards(paths);
+        let names = output_names(&entries).into_iter();
+        let mut jobs: Vec<_> =
+            (entries.into_iter().zip(names.map(|it| directory.join(it)))).collect();
+        let taken = jobs.iter().map(|(_, path)| folded(path));
+        let taken = taken.filter(|path| path.contains('@')).collect();
+        jobs.retain(|(entry, _)| run.in_shard(entry));
+        Self { jobs, taken }
+    }
+
+    /// The path for `shader`, which is a job's entry or one of the arrays in it, and then
+    /// `extension`. An array's name is of letters, digits and `_@.`, and only ever ends a file name.
+    pub fn path(
+        &self,
+        (entry, path): &(Entry, PathBuf),
+        shader: &Entry,
+        extension: &str,
+    ) -> PathBuf {
+        let mut path = path.clone();
+        let array = shader.array().filter(|_| !entry.is_member());
+        if let Some(array) = array {
+            path.as_mut_os_string().push(format!("@{array}"));
+        }
+        let is_renamed = array.is_some() || !extension.is_empty() && entry.is_member();
+        let is_taken = |path: &Path| self.taken.contains(&folded(path));
+        while array.is_some() && is_taken(&path)
+            || is_renamed && is_taken(&path.with_added_extension(extension))
+        {
+            path.as_mut_os_string().push("_");
+        }
+        path.with_added_extension(extension)
+    }
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+/// The name of an entry's file below its root. A colon cannot stand in a name on Windows.
+fn own_name(entry: &Entry) -> PathBuf {
+    let file = entry.file().strip_prefix(entry.root());
+    let file = plain_names(file.unwrap_or(entry.file())).collect::<PathBuf>();
+    let mut name = match entry.file().as_os_str() == "-" {
+        true => OsString::from("stdin"),
+        false => file.into(),
+    };
+    name.extend(
+        entry
+            .array()
+            .map(|array| OsString::from(format!("@{array}"))),
+    );
+    name.extend(
+        entry
+            .offset()
+            .map(|offset| OsString::from(format!("@{offset}"))),
+    );
+    name.into()
+}
 
 /// For each entry, a relative path that no other entry has, even where case is ignored: its path
 /// below the deepest directory that holds all the arguments.
@@ -25,10 +96,8 @@ pub fn output_names(entries: &[Entry]) -> Vec<PathBuf> {
     let mut uses = HashMap::new();
     let name = |entry: &Entry| {
         let name = match roots.get(entry.root()).filter(|_| !entry.is_stdin()) {
-            Some(root) => (root.iter().skip(shared))
-                .chain(plain_names(entry.relative()))
-                .collect(),
-            None => PathBuf::from("stdin"),
+            Some(root) => PathBuf::from_iter(root.iter().skip(shared)).join(own_name(entry)),
+            None => own_name(entry),
         };
         unused(name, &mut uses)
     };
@@ -51,7 +120,7 @@ fn plain_names(path: &Path) -> impl Iterator<Item = &OsStr> {
 /// `name`, or `name.2` and so on if it has been given out.
 fn unused(mut name: PathBuf, uses: &mut HashMap<String, usize>) -> PathBuf {
     loop {
-        let count = uses.entry(name.to_string_lossy().to_lowercase());
+        let count = uses.entry(folded(&name));
         let count = count.and_modify(|count| *count += 1).or_insert(1);
         if *count == 1 {
             return name;
@@ -60,13 +129,22 @@ fn unused(mut name: PathBuf, uses: &mut HashMap<String, usize>) -> PathBuf {
     }
 }
 
-/// Writes a file, and the directories above it if they are missing.
+/// Writes a file, and the directories above it if they are missing. A read-only file is refused.
 pub fn write_creating(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::write(path, bytes).or_else(|error| match path.parent() {
-        Some(parent) if error.kind() == io::ErrorKind::NotFound => {
-            fs::create_dir_all(parent)?;
-            fs::write(path, bytes)
+    let file = fs::File::create_new(path).or_else(|error| match error.kind() {
+        io::ErrorKind::NotFound => create_parent(path).and_then(|()| fs::File::create(path)),
+        io::ErrorKind::AlreadyExists => {
+            if let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) {
+                check_writable(path, &old)?;
+            }
+            fs::File::create(path)
         }
         _ => Err(error),
-    })
+    });
+    file?.write_all(bytes)
+}
+
+/// Makes the directories above a file.
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }

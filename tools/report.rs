@@ -4,6 +4,7 @@ use std::{
     fmt::Display,
     io::{self, Write},
     ops::Range,
+    panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
 };
 
@@ -14,7 +15,8 @@ use dxil_base::{
 };
 use serde::Serialize;
 
-use crate::console::WRITE_SIZE;
+/// Output is gathered into writes of about this size.
+pub(crate) const WRITE_SIZE: usize = 1 << 16;
 
 /// How a run went. The worst status of any file is the exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +74,7 @@ impl Report {
 
     pub(crate) fn clear(&mut self) {
         self.truncate(0);
+        self.styles.clear();
         self.messages.clear();
         self.status = Status::Fine;
     }
@@ -100,7 +103,11 @@ impl Report {
     pub fn truncate(&mut self, length: usize) {
         self.out.truncate(length);
         self.separator = self.separator.min(length);
-        self.styles.retain(|(range, _)| range.end <= length);
+        while self
+            .styles
+            .pop_if(|(range, _)| range.end > length)
+            .is_some()
+        {}
     }
 
     /// Gives a style to a range of [`out`](Self::out). Ranges must come in order; where one
@@ -169,6 +176,17 @@ impl Report {
     /// Writes a plain line, such as a summary, to standard error.
     pub fn note(&mut self, what: impl Display) {
         self.say(MessageKind::Note, what);
+    }
+
+    /// Calls `work`. A bug that one file meets must not lose the answers for the others.
+    pub(crate) fn surviving<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let start = self.out.len();
+        let value = catch_unwind(AssertUnwindSafe(|| work(self))).ok();
+        if value.is_none() {
+            self.truncate(start);
+            self.trouble("a bug in dxil-tools stopped the work on one file");
+        }
+        value
     }
 
     fn say(&mut self, kind: MessageKind, what: impl Display) {

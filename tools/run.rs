@@ -2,21 +2,16 @@
 
 use std::{
     num::NonZeroUsize,
-    panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
     thread,
 };
 
-use dxil_base::bail;
-use dxil_container::input::{Refusal, ShaderFile, Wrapper};
-
 use crate::{
-    Common, Entry, Reader, Report, Status,
-    console::Console,
-    ordered::in_order,
-    replace_file,
-    walk::{Shard, walk},
+    Common, Entry, Inputs, Opened, Pdbs, Reader, Report, Status, console::Console, entry::Opening,
+    filter::Filter, ordered::in_order, pdbs::PdbDirectories, replace::save, scan, shard::Shard,
+    walk::walk,
 };
 
 /// What a program's body works through.
@@ -24,29 +19,11 @@ pub struct Run {
     console: Console,
     jobs: Option<NonZeroUsize>,
     shard: Option<Shard>,
-}
-
-/// A file that is a shader, or was one before it was damaged.
-#[derive(Debug)]
-pub struct Opened<'a> {
-    /// Where it came from.
-    pub entry: &'a Entry,
-    /// The whole file, as it was read.
-    pub bytes: &'a [u8],
-    /// The shader, or the damage to the PDB or C header around it.
-    pub file: dxil_base::Result<ShaderFile<'a>>,
-}
-
-impl Opened<'_> {
-    /// Refuses to replace a C header with the shader that it holds, which would lose the header.
-    pub fn check_output(&self, output: &Path) -> dxil_base::Result<()> {
-        let wrapper = self.file.as_ref().ok().and_then(ShaderFile::wrapper);
-        let paths = [&self.entry.path, output].map(|path| path.canonicalize().ok());
-        if wrapper == Some(Wrapper::CHeader) && paths[0].is_some() && paths[0] == paths[1] {
-            bail!("the result is the shader itself and not a C header, so it needs another name");
-        }
-        Ok(())
-    }
+    filter: Filter,
+    /// The paths of `--files-from`, less those that the filter leaves out.
+    listed: Option<Vec<PathBuf>>,
+    opening: Opening,
+    passed_over: usize,
 }
 
 impl Run {
@@ -55,7 +32,51 @@ impl Run {
             console: Console::new(common.color),
             jobs: common.jobs,
             shard: common.shard,
+            filter: Filter::default(),
+            listed: None,
+            opening: Opening::default(),
+            passed_over: 0,
         }
+    }
+
+    /// Takes the options that choose files, and reports any that is wrong.
+    pub(crate) fn choose(&mut self, inputs: Inputs) {
+        self.opening.is_scanned = inputs.scan;
+        match Filter::new(&inputs.include, &inputs.exclude) {
+            Ok(filter) => self.filter = filter,
+            Err(why) => self.print(|report| report.trouble(why)),
+        }
+        let Some(list) = inputs.files_from else {
+            return;
+        };
+        match Reader::default().read(&Entry::named(&list)) {
+            Ok(bytes) => {
+                let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+                let lines = text.split(['\n', '\r', '\0']);
+                let paths = lines
+                    .filter(|line| !line.trim().is_empty())
+                    .map(PathBuf::from);
+                self.listed = Some(paths.filter(|path| self.filter.chooses(path)).collect());
+            }
+            Err(why) => self.print(|report| report.error(&list, why)),
+        }
+    }
+
+    /// Takes `--pdb-dir`, and reports a directory that is not there.
+    pub(crate) fn search_for_pdbs(&mut self, Pdbs { pdb_dir }: Pdbs) {
+        for directory in &pdb_dir {
+            if let Err(why) = directory.read_dir() {
+                self.print(|report| report.error(directory, format_args!("--pdb-dir: {why}")));
+            }
+        }
+        if !pdb_dir.is_empty() {
+            self.opening.pdbs = Some(Arc::new(PdbDirectories::new(pdb_dir)));
+        }
+    }
+
+    /// Makes Shader Model 4 and 5 containers count as shaders, in the entries made from now on.
+    pub fn take_legacy_bytecode(&mut self) {
+        self.opening.takes_legacy = true;
     }
 
     pub(crate) fn finish(mut self) -> ExitCode {
@@ -81,18 +102,27 @@ impl Run {
         value
     }
 
-    /// Replaces a file as [`replace_file`] does, or writes to standard output for `-`.
+    /// Replaces a file as [`replace_file`](crate::replace_file) does, or writes to standard output for `-`.
     pub fn save(&mut self, path: &Path, bytes: &[u8]) {
         self.print(|report| {
             if path.as_os_str() == "-" {
                 report.out.extend_from_slice(bytes);
-            } else if let Err(error) = replace_file(path, bytes) {
-                report.error(path, format_args!("cannot write: {error}"));
+            } else {
+                save(path, bytes, report);
             }
         });
     }
 
-    /// The files that the arguments name, directories in sorted order, less those of other shards.
+    /// A file that was named outright, to be opened as `--pdb-dir` says.
+    pub fn entry(&self, path: impl Into<PathBuf>) -> Entry {
+        Entry {
+            opening: self.opening.clone(),
+            ..Entry::named(path)
+        }
+    }
+
+    /// The files that the arguments and `--files-from` name, directories in sorted order, less those
+    /// of other shards. With `--scan`, a file that holds containers gives an entry for each.
     pub fn entries(&mut self, paths: &[impl AsRef<Path>]) -> Vec<Entry> {
         let mut entries = self.entries_of_all_shards(paths);
         entries.retain(|entry| self.in_shard(entry));
@@ -101,13 +131,55 @@ impl Run {
 
     /// As [`entries`](Self::entries), whatever `--shard` says.
     pub fn entries_of_all_shards(&mut self, paths: &[impl AsRef<Path>]) -> Vec<Entry> {
+        let listed = self.listed.iter().flatten().cloned();
+        let paths = paths.iter().map(|path| path.as_ref().to_owned());
+        let files = self.files(&paths.chain(listed).collect::<Vec<_>>());
+        self.scanned(files)
+    }
+
+    /// The paths of `--files-from`, for a program that gives them a meaning of its own.
+    pub fn listed(&self) -> Option<&[PathBuf]> {
+        self.listed.as_deref()
+    }
+
+    /// The files that these paths name, whatever `--files-from`, `--scan` and `--shard` say.
+    pub fn files(&mut self, paths: &[impl AsRef<Path>]) -> Vec<Entry> {
         let mut entries = Vec::with_capacity(paths.len());
-        self.print(|report| {
-            for path in paths {
-                walk(path.as_ref(), &mut entries, report);
-            }
+        let mut report = Report::new(self.console.coloured);
+        for path in paths {
+            walk(path.as_ref(), &self.filter, &mut entries, &mut report);
+        }
+        self.console.write(&report);
+        for entry in &mut entries {
+            entry.opening = self.opening.clone();
+        }
+        entries
+    }
+
+    /// With `--scan`, the containers in each file; without it, the files.
+    pub fn scanned(&mut self, files: Vec<Entry>) -> Vec<Entry> {
+        if !self.opening.is_scanned {
+            return files;
+        }
+        let scan = |file: &Entry, reader: &mut Reader, report: &mut Report| {
+            let members = scan::members(file, reader);
+            members.map_err(|why| report.error(&file.path, why))
+        };
+        let mut entries = Vec::new();
+        self.each(&files, scan, |found| {
+            entries.extend(found.unwrap_or_default())
         });
         entries
+    }
+
+    /// Refuses, and says so, if `--shard` leaves a file to another run though this one was told to
+    /// write a result for it.
+    pub fn insist_on_share(&mut self, entry: &Entry) -> bool {
+        let why = "it is in another share of --shard, so there is nothing to write";
+        if !self.in_shard(entry) {
+            self.print(|report| report.error(&entry.path, why));
+        }
+        self.in_shard(entry)
     }
 
     /// Whether a file is this run's to work on.
@@ -140,7 +212,7 @@ impl Run {
             console.coloured,
             |index, state, report| {
                 report.is_direct = is_direct;
-                surviving(report, |report| work(&items[index], state, report))
+                report.surviving(|report| work(&items[index], state, report))
             },
             |index, report, value| {
                 console.write(report);
@@ -155,62 +227,30 @@ impl Run {
     }
 
     /// As [`each`](Self::each), for the shaders among `entries`, and returns how many there were.
-    /// A file that cannot be read is an error, and so is one named outright that is no shader.
+    /// Source text may hold several. A file that cannot be read is an error, and so is one named
+    /// outright that is no shader.
     pub fn each_shader<T: Send>(
         &mut self,
         entries: &[Entry],
         work: impl Fn(Opened<'_>, &mut Report) -> T + Sync,
         mut gather: impl FnMut(T) + Send,
     ) -> usize {
-        let mut shaders = 0;
+        let (mut shaders, mut passed_over) = (0, 0);
         self.each(
             entries,
-            |entry, reader: &mut Reader, report| reader.with_shader(entry, report, &work),
-            |value| {
-                shaders += usize::from(value.is_some());
-                value.map(&mut gather);
+            |entry, reader: &mut Reader, report| reader.with_shaders(entry, report, &work),
+            |values| {
+                shaders += values.len();
+                passed_over += usize::from(values.is_empty());
+                values.into_iter().for_each(&mut gather);
             },
         );
+        self.passed_over += passed_over;
         shaders
     }
-}
 
-impl Reader {
-    /// Reads a file and, if it is a shader, calls `work` on it. A file that cannot be read is
-    /// reported, and so is one named outright that is no shader.
-    pub fn with_shader<T>(
-        &mut self,
-        entry: &Entry,
-        report: &mut Report,
-        work: impl FnOnce(Opened<'_>, &mut Report) -> T,
-    ) -> Option<T> {
-        let bytes = self.read(entry);
-        let bytes = &*bytes.map_err(|why| report.error(&entry.path, why)).ok()?;
-        let file = match ShaderFile::recognize(bytes) {
-            Ok(file) => Ok(file),
-            Err(Refusal::Damaged(error)) => Err(error),
-            Err(refusal) => {
-                if entry.is_named() {
-                    report.error(&entry.path, refusal);
-                }
-                return None;
-            }
-        };
-        let opened = Opened { entry, bytes, file };
-        let value = surviving(report, |report| work(opened, report));
-        if value.is_none() {
-            report.warning(&entry.path, "this is the file that met the bug");
-        }
-        value
+    /// How many entries [`each_shader`](Self::each_shader) has found no shader in.
+    pub fn passed_over(&self) -> usize {
+        self.passed_over
     }
-}
-
-/// A bug that one file meets must not lose the answers for the others.
-fn surviving<T>(report: &mut Report, work: impl FnOnce(&mut Report) -> T) -> Option<T> {
-    let value = catch_unwind(AssertUnwindSafe(|| work(report))).ok();
-    if value.is_none() {
-        report.truncate(0);
-        report.trouble("a bug in dxil-tools stopped the work on one file");
-    }
-    value
 }

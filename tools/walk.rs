@@ -1,67 +1,17 @@
-//! From arguments to the files that they name.
+//! From an argument to the files that it names.
 
 use std::{
-    borrow::Cow,
+    collections::{BTreeSet, HashSet},
     fs,
     path::{Path, PathBuf},
-    str::FromStr,
 };
 
-use dxil_base::text::printable;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::Report;
+use crate::{Entry, Report, filter::Filter};
 
-/// A file to work on.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// Where it is, as the user would write it; `-` for standard input.
-    pub path: PathBuf,
-    /// How far below a directory argument it was found; 0 if it was named outright.
-    depth: usize,
-    /// The size of a regular file, where the walk happened to learn it.
-    pub(crate) size: Option<u64>,
-}
-
-impl Entry {
-    /// A file that was named outright.
-    pub fn named(path: impl Into<PathBuf>) -> Self {
-        Self {
-            path: path.into(),
-            depth: 0,
-            size: None,
-        }
-    }
-
-    /// Whether it was named outright, and so must be a shader, or was found in a directory.
-    pub fn is_named(&self) -> bool {
-        self.depth == 0
-    }
-
-    /// Whether it stands for standard input.
-    pub fn is_stdin(&self) -> bool {
-        self.path.as_os_str() == "-"
-    }
-
-    /// The directory that [`relative`](Self::relative) starts from.
-    pub fn root(&self) -> &Path {
-        let root = self.path.ancestors().nth(self.depth.max(1));
-        root.unwrap_or(Path::new(""))
-    }
-
-    /// The path below the directory argument, or the name of a file that was named outright.
-    pub fn relative(&self) -> &Path {
-        self.path.strip_prefix(self.root()).unwrap_or(&self.path)
-    }
-
-    /// The path as one line of text.
-    pub fn name(&self) -> Cow<'_, str> {
-        printable(self.path.as_os_str().as_encoded_bytes())
-    }
-}
-
-/// Adds the file that `path` names, or the files below it in sorted order.
-pub(crate) fn walk(path: &Path, entries: &mut Vec<Entry>, report: &mut Report) {
+/// Adds the file that `path` names, or the files below it that `filter` chooses, in sorted order.
+pub(crate) fn walk(path: &Path, filter: &Filter, entries: &mut Vec<Entry>, report: &mut Report) {
     let mut named = Entry::named(path);
     // Whatever stops this will stop the read too, which reports it in its turn.
     let metadata = (!named.is_stdin()).then(|| fs::metadata(path).ok());
@@ -70,61 +20,90 @@ pub(crate) fn walk(path: &Path, entries: &mut Vec<Entry>, report: &mut Report) {
         named.size = metadata.filter(fs::Metadata::is_file).map(|it| it.len());
         return entries.push(named);
     }
-    // Entries of one directory sort as their names do, and whole paths are quicker to compare.
-    let found = WalkDir::new(path)
-        .follow_links(true)
-        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    for found in found {
-        match found {
-            // Opening a pipe or a device that merely lies there could block for ever.
-            Ok(found) if !found.file_type().is_file() => {}
-            Ok(found) => entries.push(Entry {
-                depth: found.depth(),
-                path: found.into_path(),
-                size: None,
-            }),
-            Err(error) => {
-                // Otherwise it is a link to a directory that is being walked already.
-                if let Some(cause) = error.io_error() {
-                    report.error(error.path().unwrap_or(path), cause);
+    let first = entries.len();
+    let mut walker = Walker {
+        root: path,
+        filter,
+        visited: HashSet::new(),
+        links: BTreeSet::new(),
+        entries,
+        report,
+    };
+    // Links wait, so that a directory goes by its own name wherever the walk reaches that.
+    walker.visit(path, 0);
+    if !walker.links.is_empty() {
+        while let Some((depth, link)) = walker.links.pop_first() {
+            walker.visit(&link, depth);
+        }
+        entries[first..].sort_by(|a, b| a.path.cmp(&b.path));
+    }
+}
+
+struct Walker<'a> {
+    root: &'a Path,
+    filter: &'a Filter,
+    /// Where the directories really are.
+    visited: HashSet<PathBuf>,
+    /// Links to directories, each after its depth.
+    links: BTreeSet<(usize, PathBuf)>,
+    entries: &'a mut Vec<Entry>,
+    report: &'a mut Report,
+}
+
+impl Walker<'_> {
+    /// Walks a directory that is `depth` below the root, and follows no link to another.
+    fn visit(&mut self, directory: &Path, depth: usize) {
+        let real = fs::canonicalize(directory).unwrap_or_else(|_| directory.to_owned());
+        if !self.visited.insert(real.clone()) {
+            return;
+        }
+        // Entries of one directory sort as their names do, and whole paths are quicker to compare.
+        let mut walk = WalkDir::new(directory)
+            .min_depth(1)
+            .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
+            .into_iter();
+        while let Some(found) = walk.next() {
+            match found {
+                Ok(found) if found.file_type().is_dir() => {
+                    let below = found.path().strip_prefix(directory).unwrap_or(found.path());
+                    if self.is_excluded(found.path()) || !self.visited.insert(real.join(below)) {
+                        walk.skip_current_dir();
+                    }
+                }
+                Ok(found) if self.is_excluded(found.path()) => {}
+                Ok(found) => self.add(depth + found.depth(), found),
+                Err(error) => {
+                    let path = error.path().unwrap_or(directory);
+                    error.io_error().inspect(|why| self.report.error(path, why));
                 }
             }
         }
     }
-}
 
-/// One of several shares of the files.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    /// Whether the share holds this file. The hash (FNV-1a, folded) is spelled out because it must
-    /// be the same on every system and in every release.
-    pub fn holds(self, relative: &Path) -> bool {
-        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-        for name in relative {
-            for &byte in name.as_encoded_bytes().iter().chain(b"/") {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-            }
-        }
-        (hash ^ hash >> 32) % self.count == self.index
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (share, count) = text.split_once('/').unwrap_or_default();
-        match (share.parse::<u64>(), count.parse()) {
-            (Ok(share), Ok(count)) if (1..=count).contains(&share) => Ok(Self {
-                index: share - 1,
-                count,
+    fn add(&mut self, depth: usize, found: DirEntry) {
+        let kind = match found.path_is_symlink() {
+            true => fs::metadata(found.path()).map(|target| target.file_type()),
+            false => Ok(found.file_type()),
+        };
+        let path = found.into_path();
+        match kind {
+            Ok(kind) if kind.is_dir() => drop(self.links.insert((depth, path))),
+            _ if self.filter.has_includes() && !self.filter.includes(self.relative(&path)) => {}
+            Ok(kind) if kind.is_file() => self.entries.push(Entry {
+                is_included: self.filter.has_includes(),
+                ..Entry::at_depth(path, depth)
             }),
-            _ => Err("expected K/N with K from 1 to N, such as 2/4"),
+            // Opening a pipe or a device that merely lies there could block for ever.
+            Ok(_) => {}
+            Err(why) => self.report.error(&path, why),
         }
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        self.filter.has_excludes() && self.filter.excludes(self.relative(path))
+    }
+
+    fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(self.root).unwrap_or(path)
     }
 }

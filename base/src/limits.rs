@@ -44,6 +44,8 @@ limits! {
     BITCODE_SIZE = 1 << 28;
     /// Bytes read from a pipe or a device, which need never end.
     STREAM_SIZE = 1 << 29;
+    /// Bytes of source text that is searched for shaders, and of one array in it.
+    SOURCE_TEXT_SIZE = 1 << 28;
     /// Bitstream blocks inside one another.
     BLOCK_NESTING = 32;
     /// Abbreviations that BLOCKINFO defines, which every block looks through. LLVM defines 16.

@@ -201,7 +201,7 @@ mod unix {
     fn the_output_is_a_new_file_with_the_old_permissions() {
         let scratch = Scratch::new();
         let path = scratch.write("shader", read("forms/decal.dxil"));
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o440)).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
         fs::hard_link(&path, scratch.path("old")).unwrap();
 
         run("dxil-edit", [&path, "-o", &path, "--strip", "reflection"]).exits(0);
@@ -210,7 +210,7 @@ mod unix {
         assert!(read(scratch.path("old")) == read("forms/decal.dxil"));
         assert_eq!(
             fs::metadata(&path).unwrap().permissions().mode() & 0o777,
-            0o440
+            0o640
         );
     }
 

@@ -90,7 +90,7 @@ fn tag_and_file(text: &str) -> Result<(FourCc, PathBuf)> {
 fn main() -> ExitCode {
     dxil_tools::main(|arguments: Arguments, run: &mut Run| {
         let entry = Entry::named(&arguments.file);
-        if !run.in_shard(&entry) {
+        if !run.insist_on_share(&entry) {
             return;
         }
         let result = run.print(|report| {

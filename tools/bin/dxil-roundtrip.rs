@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use clap::Parser;
 use dxil_base::{Result, error, put, text::Put};
 use dxil_shader::roundtrip::{Difference, RoundTrip, round_trip};
-use dxil_tools::{Common, Entry, Opened, Report, Run, Status};
+use dxil_tools::{Common, Entry, Inputs, Opened, Report, Run, Status};
 use serde::Serialize;
 
 const EXAMPLES: &str = "\
@@ -19,12 +19,14 @@ Examples:
 Exit status: 0 if every file came back byte for byte, 1 if one did not, 2 if a file cannot be read
 or decoded, or no shader is found.";
 
+const ONE_RESULT: &str = "-o saves one result, so it takes one file, with one shader in it";
+
 /// Decode compiled Direct3D 12 shaders (DXIL) to the typed model, encode them again, and compare
 #[derive(Parser)]
 #[command(name = "dxil-roundtrip", after_help = EXAMPLES)]
 struct Arguments {
     /// Shaders in any form, directories, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "files_from", value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// Save the result for one file, even if it differs; - is standard output
@@ -34,6 +36,9 @@ struct Arguments {
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    inputs: Inputs,
 
     #[command(flatten)]
     common: Common,
@@ -54,7 +59,7 @@ impl Arguments {
             }
             [file] if !file.is_dir() => Ok(()),
             _ if self.output.is_none() => Ok(()),
-            _ => Err(error!("-o saves one result, so it takes one file")),
+            _ => Err(error!("{ONE_RESULT}")),
         }
     }
 }
@@ -64,7 +69,12 @@ fn main() -> ExitCode {
         if let Err(why) = arguments.check() {
             return run.print(|report| report.trouble(why));
         }
-        let entries = run.entries(&arguments.paths);
+        let entries = run.entries_of_all_shards(&arguments.paths);
+        let is_this_runs = |entry: &Entry| match arguments.output {
+            Some(_) => run.insist_on_share(entry),
+            None => run.in_shard(entry),
+        };
+        let entries: Vec<_> = entries.into_iter().filter(is_this_runs).collect();
         let (mut reproduced, mut different, mut result) = (0, 0, None);
         let work = |opened: Opened, report: &mut Report| {
             let trip = try_file(&opened, &arguments, report);
@@ -82,7 +92,10 @@ fn main() -> ExitCode {
             }
         });
         if let (Some(path), Some(bytes)) = (&arguments.output, result) {
-            run.save(path, &bytes);
+            match shaders {
+                1 => run.save(path, &bytes),
+                _ => run.print(|report| report.trouble(ONE_RESULT)),
+            }
         }
         if shaders > 1 {
             let unreadable = shaders - reproduced - different;

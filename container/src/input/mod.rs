@@ -12,15 +12,20 @@
 //! assert_eq!(refusal.to_string(), "not a DXIL shader: it is empty");
 //! ```
 
-mod c_header;
+mod file;
 mod recognize;
+pub mod scan;
+mod source;
 
-use std::{borrow::Cow, fmt, ops::Range};
+use std::{fmt, ops::Range};
 
 use dxil_base::{Context, Error, Result, error};
 
-pub use self::recognize::Lookalike;
-use crate::{Container, FourCc, Part, bytes::Reader, pdb};
+pub use self::{
+    file::{Found, ShaderFile},
+    recognize::Lookalike,
+};
+use crate::{Container, FourCc, Part, bytes::Reader};
 
 /// How a shader's bytes are framed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +47,7 @@ pub enum Form {
 pub enum Wrapper {
     /// A shader PDB, full or slim.
     Pdb,
-    /// C source with the shader as an array of bytes, as `-Fh` writes.
+    /// Source text in any language with the shader as an array, such as the header that `-Fh` writes.
     CHeader,
 }
 
@@ -56,93 +61,13 @@ pub enum Refusal {
     Damaged(Error),
 }
 
-/// A file that holds a shader, taken out of its PDB or C header if it was in one.
-#[derive(Clone, Debug)]
-pub struct ShaderFile<'a> {
-    bytes: Cow<'a, [u8]>,
-    form: Form,
-    wrapper: Option<Wrapper>,
-    /// Where `bytes` stand in the file, if they do so in one piece.
-    offset: Option<usize>,
-}
-
-impl<'a> ShaderFile<'a> {
-    /// Says what form a file has. Damage to the shader itself shows later, in
-    /// [`input`](Self::input).
-    pub fn recognize(file: &'a [u8]) -> Result<Self, Refusal> {
-        let (bytes, wrapper, offset) = match recognize::form(file) {
-            Ok(form) => {
-                return Ok(Self {
-                    bytes: file.into(),
-                    form,
-                    wrapper: None,
-                    offset: Some(0),
-                });
-            }
-            Err(Lookalike::OtherPdb) => match pdb::container(file) {
-                Ok(found) => (found.bytes, Wrapper::Pdb, found.offset),
-                Err(_) if pdb::lacks_container(file) => return Err(Lookalike::OtherPdb.into()),
-                Err(fault) => return Err(Refusal::Damaged(fault)),
-            },
-            Err(Lookalike::Text) => (c_header::shader(file)?.into(), Wrapper::CHeader, None),
-            Err(lookalike) => return Err(lookalike.into()),
-        };
-        let form = recognize::form(&bytes).map_err(|inner| match (wrapper, inner) {
-            (Wrapper::CHeader, _) | (_, Lookalike::LegacyBytecode) => inner,
-            (Wrapper::Pdb, _) => Lookalike::OtherPdb,
-        })?;
-        Ok(Self {
-            bytes,
-            form,
-            wrapper: Some(wrapper),
-            offset,
-        })
-    }
-
-    /// How the shader is framed.
-    pub fn form(&self) -> Form {
-        self.form
-    }
-
-    /// What the shader was taken out of.
-    pub fn wrapper(&self) -> Option<Wrapper> {
-        self.wrapper
-    }
-
-    /// The shader without its wrapper. Offsets count from the start of these bytes.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// Finds the parts, or the bitcode.
-    pub fn input(&self) -> Result<Input<'_>> {
-        let (input, fault) = self.input_lenient();
-        fault.map_or(Ok(input), Err)
-    }
-
-    /// Finds every part that is whole, and the first fault if there is one.
-    pub fn input_lenient(&self) -> (Input<'_>, Option<Error>) {
-        Input::read(&self.bytes, self.form, self.wrapper)
-    }
-
-    /// Makes an error's offset count from the start of the file, or, where the shader does not
-    /// stand in the file byte for byte, makes the error say what it counts from.
-    pub fn locate(&self, fault: Error) -> Error {
-        match (self.offset, self.wrapper) {
-            (None, Some(wrapper)) if fault.offset().is_some() => {
-                fault.within(format_args!("in the shader that the {wrapper} holds"))
-            }
-            (offset, _) => fault.shifted(offset.unwrap_or(0)),
-        }
-    }
-}
-
 /// A shader in any form, as parts or as bitcode.
 #[derive(Clone, Debug)]
 pub struct Input<'a> {
     bytes: &'a [u8],
     wrapper: Option<Wrapper>,
     content: Content<'a>,
+    pdb_parts: Vec<Part<'a>>,
 }
 
 #[derive(Clone, Debug)]
@@ -184,6 +109,7 @@ impl<'a> Input<'a> {
             bytes,
             wrapper,
             content,
+            pdb_parts: Vec::new(),
         };
         (input, fault)
     }
@@ -231,13 +157,22 @@ impl<'a> Input<'a> {
         self.parts().iter().find(|part| part.tag == tag)
     }
 
-    /// Decodes the first part with this tag, if there is one, as [`Part::decode`] does.
+    /// As [`part`](Self::part), or else the part of the [PDB that was
+    /// attached](ShaderFile::attach_pdb), whose offset counts from that PDB's container.
+    pub fn part_with_pdb(&self, tag: FourCc) -> Option<&Part<'a>> {
+        let lent = || self.pdb_parts.iter().find(|part| part.tag == tag);
+        self.part(tag).or_else(lent)
+    }
+
+    /// Decodes the [part with this tag](Self::part_with_pdb), if there is one, as [`Part::decode`]
+    /// does.
     pub fn decode<T>(
         &self,
         tag: FourCc,
         parse: impl FnOnce(&'a [u8]) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.part(tag).map(|part| part.decode(parse)).transpose()
+        let part = self.part_with_pdb(tag);
+        part.map(|part| part.decode(parse)).transpose()
     }
 
     /// The offset and bytes of bare bitcode. Every other form keeps its bitcode in parts.
@@ -270,6 +205,7 @@ impl<'a> From<Container<'a>> for Input<'a> {
             bytes: container.source(),
             wrapper: None,
             content: Content::Container(container),
+            pdb_parts: Vec::new(),
         }
     }
 }

@@ -2,11 +2,16 @@
 
 use std::fmt;
 
+use dxil_base::limits::{BITCODE_SIZE, SOURCE_TEXT_SIZE};
+
 use super::{Form, loose_parts};
 use crate::{Container, FourCc, Program, pdb};
 
 const BITCODE: &[u8] = b"BC\xc0\xde";
 pub(super) const BITCODE_WRAPPER: &[u8] = b"\xde\xc0\x17\x0b";
+
+/// Parts that only Shader Model 4 and 5 have.
+pub(super) const LEGACY_TAGS: &[&[u8; 4]] = &[b"SHDR", b"SHEX", b"FX10", b"LIBF", b"SPDB", b"ISGN"];
 
 /// How far into a file a sign of binary data is looked for.
 const TEXT_SAMPLE: usize = 512;
@@ -41,8 +46,34 @@ pub enum Lookalike {
     Unknown,
 }
 
+impl Lookalike {
+    /// What a large file is, where its size and first few kilobytes settle that it holds no shader,
+    /// so that the rest need not be read. Text is settled only by being over
+    /// [`SOURCE_TEXT_SIZE`].
+    pub fn of_start(start: &[u8], size: u64) -> Option<Self> {
+        let tag = start.first_chunk().map(|&tag| FourCc(tag));
+        match form(start).err()? {
+            // Parts without a container are known by sizes that add up, which takes them all.
+            Self::Unknown if tag.and_then(FourCc::description).is_some() => None,
+            kind @ (Self::Unknown | Self::Executable | Self::Compressed) => Some(kind),
+            Self::Text if size > SOURCE_TEXT_SIZE.max as u64 => Some(Self::Text),
+            // A linker's, since no shader's module can be so large.
+            Self::OtherPdb if size > BITCODE_SIZE.max as u64 => Some(Self::OtherPdb),
+            _ => None,
+        }
+    }
+}
+
 /// The form of bytes that are not wrapped. Every PDB is `OtherPdb` here, and every C header `Text`.
 pub(super) fn form(bytes: &[u8]) -> Result<Form, Lookalike> {
+    match form_of_any_model(bytes)? {
+        Form::Container if is_legacy(bytes) => Err(Lookalike::LegacyBytecode),
+        form => Ok(form),
+    }
+}
+
+/// As [`form`], where a container of Shader Model 4 or 5 is a container too.
+pub(super) fn form_of_any_model(bytes: &[u8]) -> Result<Form, Lookalike> {
     // Prose can have DXBC or DXIL where the magic number would be.
     if is_text(bytes) {
         let is_pointer = bytes.starts_with(b"version https://git-lfs");
@@ -52,10 +83,7 @@ pub(super) fn form(bytes: &[u8]) -> Result<Form, Lookalike> {
         });
     }
     if bytes.starts_with(&Container::MAGIC) {
-        return match is_legacy(bytes) {
-            true => Err(Lookalike::LegacyBytecode),
-            false => Ok(Form::Container),
-        };
+        return Ok(Form::Container);
     }
     if bytes.starts_with(BITCODE) || bytes.starts_with(BITCODE_WRAPPER) {
         return Ok(Form::Bitcode);
@@ -80,15 +108,6 @@ pub(super) fn form(bytes: &[u8]) -> Result<Form, Lookalike> {
     })
 }
 
-/// Whether the first bytes of an array are those of a shader, or of what is mistaken for one.
-pub(super) fn starts_like_shader(bytes: &[u8]) -> bool {
-    use Lookalike::{Direct3D9Bytecode, LegacyBytecode, SpirV};
-    matches!(
-        form(bytes),
-        Ok(_) | Err(LegacyBytecode | Direct3D9Bytecode | SpirV)
-    )
-}
-
 fn is_text(bytes: &[u8]) -> bool {
     let sample = &bytes[..bytes.len().min(TEXT_SAMPLE)];
     let is_binary = |byte: &u8| matches!(byte, 0..=8);
@@ -101,9 +120,9 @@ fn is_text(bytes: &[u8]) -> bool {
         || !(sample.is_empty() || sample.iter().any(is_binary) || is_cut_shader())
 }
 
-fn is_legacy(bytes: &[u8]) -> bool {
+pub(super) fn is_legacy(bytes: &[u8]) -> bool {
     let has = |tags: &[&[u8; 4]]| Container::tags(bytes).any(|tag| tags.contains(&tag));
-    !has(&[b"DXIL", b"ILDB"]) && has(&[b"SHDR", b"SHEX", b"FX10", b"LIBF", b"SPDB", b"ISGN"])
+    !has(&[b"DXIL", b"ILDB"]) && has(LEGACY_TAGS)
 }
 
 /// A program header, by its magic number and by the high byte of its shader kind.
@@ -135,7 +154,7 @@ impl fmt::Display for Lookalike {
             Self::Executable => "a native program or library",
             Self::Compressed => "compressed, or an archive; unpack it first",
             Self::Listing => "a text listing of a shader, without its bytes",
-            Self::Text => "text, with no C array of a shader's bytes",
+            Self::Text => "text, with no array of a shader's bytes",
             Self::Unknown => "neither a container, a part, bitcode, a PDB nor UTF-8 text",
         })
     }

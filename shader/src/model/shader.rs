@@ -74,13 +74,19 @@ impl<'a> Shader<'a> {
         &self.input
     }
 
-    /// Whether the file holds this module. A STAT part may hold other statistics instead.
+    /// Whether the file, or the PDB attached to it, holds this module. A STAT part may hold other
+    /// statistics instead.
     pub fn has(&self, part: ModulePart) -> bool {
-        match (part, self.input.part(part.tag())) {
+        match (part, self.input.part_with_pdb(part.tag())) {
             (ModulePart::Reflection, Some(it)) => dxil_container::Program::is_program(it.data),
             (ModulePart::Program, None) => self.input.bitcode().is_some(),
             (_, found) => found.is_some(),
         }
+    }
+
+    /// Whether this module is not the file's own, but lent by the PDB attached to it.
+    pub fn is_from_pdb(&self, part: ModulePart) -> bool {
+        self.input.part(part.tag()).is_none() && self.input.part_with_pdb(part.tag()).is_some()
     }
 
     /// One of the modules, if the file holds it.
@@ -97,12 +103,15 @@ impl<'a> Shader<'a> {
             Depth::Metadata if has_declarations => Depth::Declarations,
             depth => depth,
         };
-        let program = slots[depth as usize].get_or_init(|| self.read(part, depth).map(Box::new));
+        let program = slots[depth as usize].get_or_init(|| match self.read(part, depth) {
+            Err(fault) if self.is_from_pdb(part) => Err(fault.within("in its PDB")),
+            read => read.map(Box::new),
+        });
         program.as_deref().map(Some).map_err(Error::clone)
     }
 
     fn read(&self, part: ModulePart, depth: Depth) -> Result<Program> {
-        let (tag, (offset, bitcode)) = match self.input.part(part.tag()) {
+        let (tag, (offset, bitcode)) = match self.input.part_with_pdb(part.tag()) {
             Some(part) => {
                 let header = part.program()?;
                 (Some(part.tag), (header.bitcode_offset, header.bitcode))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use dxil_tools::Common;
+use dxil_tools::{Common, Inputs, Pdbs};
 
 use crate::views::{self, View};
 
@@ -37,7 +37,7 @@ const TEXT_ONLY: [&str; 7] = [
 #[command(name = "dxil-dump", after_help = EXAMPLES)]
 pub struct Arguments {
     /// Shaders in any form (container, part, bitcode, PDB, C header), directories, or - for stdin
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "files_from", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
     /// Write one file for each input into DIR, and nothing to standard output
@@ -101,6 +101,12 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     #[arg(conflicts_with_all = TEXT_ONLY)]
     pub json: bool,
+
+    #[command(flatten)]
+    inputs: Inputs,
+
+    #[command(flatten)]
+    pdbs: Pdbs,
 
     #[command(flatten)]
     common: Common,

@@ -25,17 +25,18 @@ fn dump(arguments: Arguments, run: &mut Run) {
         Some(directory) => to_files(&arguments.paths, &views, directory, run),
         None => {
             let entries = run.entries(&arguments.paths);
-            let several = arguments.paths.len() > 1 || !entries.iter().all(Entry::is_named);
-            let headed = several && !arguments.no_filename && !arguments.json;
+            let several = entries.len() > 1 || arguments.paths.len() != 1;
+            let may_head = !arguments.no_filename && !arguments.json;
             let show = |opened: Opened, report: &mut Report| {
-                if headed {
+                let before_heading = report.out.len();
+                if may_head && (several || !opened.entry.is_named()) {
                     let heading = ["; file: ", &opened.entry.name()].concat();
                     report.styled(highlight::HEADING, heading).out.push(b'\n');
                 }
                 let start = report.out.len();
                 show(&opened, &views, None, report);
                 if report.out.len() == start {
-                    report.truncate(0);
+                    report.truncate(before_heading);
                 }
             };
             run.each_shader(&entries, show, drop)
@@ -48,19 +49,15 @@ fn dump(arguments: Arguments, run: &mut Run) {
 
 /// Writes each shader's views to a file of its own, and returns how many shaders there were.
 fn to_files(paths: &[PathBuf], views: &[View], directory: &Path, run: &mut Run) -> usize {
-    // Named before sharding, so that shards can share a directory.
-    let entries = run.entries_of_all_shards(paths);
-    let names = out_dir::output_names(&entries);
-    let mut jobs: Vec<_> = entries.into_iter().zip(names).collect();
-    jobs.retain(|(entry, _)| run.in_shard(entry));
+    let plan = out_dir::Plan::new(paths, directory, run);
     let extension = match views {
         [view] => view.extension,
         _ => "txt",
     };
-    let write = |opened: Opened, name: &Path, report: &mut Report| {
-        let stem = directory.join(name);
+    let write = |opened: Opened, job: &(Entry, PathBuf), report: &mut Report| {
+        let stem = plan.path(job, opened.entry, "");
         show(&opened, views, Some(&stem), report);
-        let path = stem.with_added_extension(extension);
+        let path = plan.path(job, opened.entry, extension);
         if !report.out.is_empty()
             && let Err(error) = out_dir::write_creating(&path, &report.out)
         {
@@ -70,11 +67,11 @@ fn to_files(paths: &[PathBuf], views: &[View], directory: &Path, run: &mut Run) 
     };
     let mut shaders = 0;
     run.each(
-        &jobs,
-        |(entry, name), reader: &mut Reader, report| {
-            reader.with_shader(entry, report, |opened, report| write(opened, name, report))
+        &plan.jobs,
+        |job, reader: &mut Reader, report| {
+            reader.with_shaders(&job.0, report, |opened, report| write(opened, job, report))
         },
-        |written| shaders += usize::from(written.is_some()),
+        |written| shaders += written.len(),
     );
     shaders
 }

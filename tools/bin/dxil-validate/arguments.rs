@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use dxil_tools::Common;
+use dxil_tools::{Common, Inputs, Pdbs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +22,8 @@ read or no shader is found.";
 #[command(name = "dxil-validate", after_help = EXAMPLES)]
 pub struct Arguments {
     /// Shaders in any form, root signatures, directories, or - for stdin
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(value_name = "PATH")]
+    #[arg(required_unless_present_any = ["files_from", "list_rules", "explain"])]
     pub paths: Vec<PathBuf>,
 
     /// Which rules to check
@@ -57,6 +58,12 @@ pub struct Arguments {
     #[arg(long, help_heading = "Output", value_name = "RULE")]
     #[arg(conflicts_with_all = ["paths", "sarif"])]
     pub explain: Option<String>,
+
+    #[command(flatten)]
+    inputs: Inputs,
+
+    #[command(flatten)]
+    pdbs: Pdbs,
 
     #[command(flatten)]
     common: Common,

@@ -45,7 +45,7 @@ fn check(arguments: Arguments, run: &mut Run) {
         check_each
     };
     let mut tally = check(&entries, &arguments, &options, run);
-    tally.unchecked = entries.len() - tally.checked;
+    tally.unchecked = entries.len().saturating_sub(tally.checked);
     // A share may well be empty, but a wrong path must fail every one.
     let found_none = tally.checked == 0 && !of_other_shards.iter().any(is_shader);
     if found_none && run.status() != Status::Trouble {

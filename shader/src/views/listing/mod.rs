@@ -45,7 +45,7 @@ fn listed_to<'a>(shader: &'a Shader<'_>, depth: Depth) -> Result<&'a Program> {
 
 /// The reflection module. DXC passes over a STAT part that holds something else.
 fn reflection<'a>(shader: &'a Shader<'_>) -> Result<Option<&'a Program>> {
-    match shader.input().part(ModulePart::Reflection.tag()) {
+    match shader.input().part_with_pdb(ModulePart::Reflection.tag()) {
         Some(part) if part.program().is_ok() => {
             shader.module(ModulePart::Reflection, Depth::Metadata)
         }

@@ -57,7 +57,7 @@ impl<'a> Sources<'a> {
             ..Self::default()
         };
         let copier = &mut Copier::default();
-        let has_part = if let Some(part) = input.part(FourCc::PDBI) {
+        let has_part = if let Some(part) = input.part_with_pdb(FourCc::PDBI) {
             part.decode(|bytes| sources.add_pdb_info(&PdbInfoPart::parse(bytes)?, copier))?;
             true
         } else if let Some(info) = input.decode(FourCc::SRCI, SourceInfo::parse)? {

@@ -1,0 +1,50 @@
+//! `--scan`: from a file to the containers in it.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Seek, SeekFrom},
+    ops::Range,
+    path::Path,
+    sync::Arc,
+};
+
+use dxil_container::{input::scan, pdb};
+
+use crate::{Entry, Reader, entry::Place};
+
+/// An entry for each container in a file. A file that holds none, or is one shader, stays as it is.
+pub(crate) fn members(entry: &Entry, reader: &mut Reader) -> io::Result<Vec<Entry>> {
+    let mut entry = entry.clone();
+    let ranges = if entry.is_member() {
+        Vec::new()
+    } else if !entry.is_stdin() && fs::metadata(&entry.path)?.is_file() {
+        containers_in_file(&entry.path)?
+    } else {
+        let bytes = reader.read(&entry)?.into_vec();
+        let bytes = entry.held.insert(Arc::new(bytes));
+        containers(bytes.len() as u64, io::Cursor::new(&**bytes))?
+    };
+    if matches!(ranges[..], [] | [Range { start: 0, .. }]) {
+        return Ok(vec![entry]);
+    }
+    let member = |range| entry.inside(Place::Range(range));
+    Ok(ranges.into_iter().map(member).collect())
+}
+
+pub(crate) fn containers_in_file(path: &Path) -> io::Result<Vec<Range<u64>>> {
+    let file = File::open(path)?;
+    containers(file.metadata()?.len(), file)
+}
+
+fn containers(size: u64, mut file: impl Read + Seek) -> io::Result<Vec<Range<u64>>> {
+    let mut start = Vec::new();
+    file.by_ref().take(64).read_to_end(&mut start)?;
+    // A PDB's container need not lie in one piece, and is found by the PDB's own directory.
+    if pdb::is_pdb(&start) {
+        return Ok(Vec::new());
+    }
+    scan::containers_in(size, |offset, buffer| {
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    })
+}
