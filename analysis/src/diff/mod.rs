@@ -18,6 +18,7 @@ mod behaviour;
 mod code;
 mod interface;
 mod listing;
+mod pairing;
 mod pairs;
 mod parts;
 mod report;
@@ -29,6 +30,7 @@ pub use report::{Action, Change, Diff, Figure, Hunk, Line, Source, Span, Verdict
 use dxil_base::{Error, Result};
 use dxil_container::input::{Lookalike, Refusal, ShaderFile};
 use dxil_shader::{ModulePart, Program, Shader, reflect::Reflection};
+use pairing::Pairing;
 use std::fmt;
 
 /// What counts as the interface, and how much of a difference to spell out.
@@ -42,6 +44,12 @@ pub struct Options {
     pub ignore_features: bool,
     /// Whether a change of shader model is only listed.
     pub ignore_shader_model: bool,
+    /// Whether a renamed resource or field is a change to the interface.
+    pub names: bool,
+    /// Whether to work out if the two shaders behave alike.
+    pub behaviour: bool,
+    /// Whether a difference in behaviour comes with a pipeline file that shows it.
+    pub witness: bool,
 }
 
 impl Default for Options {
@@ -50,6 +58,9 @@ impl Default for Options {
             context: Some(3),
             ignore_features: false,
             ignore_shader_model: false,
+            names: false,
+            behaviour: false,
+            witness: false,
         }
     }
 }
@@ -197,11 +208,30 @@ fn compare(
         verdict: Verdict::Same,
         ..Diff::default()
     };
-    let resources = interface::compare(subjects.map(|it| it.reflection), options, &mut diff);
+    let mut pairing = Pairing::new(subjects);
+    let mut code = None;
+    if let [Some(old), Some(new)] = subjects.map(|it| it.program) {
+        let mut translated = code::Code::new([old, new], &pairing)?;
+        if translated.is_changed()
+            && let Some(by_id) = pairing.by_id(subjects)
+        {
+            translated = code::Code::new([old, new], &by_id)?;
+            pairing = by_id;
+        }
+        code = Some(translated);
+    }
+    interface::compare(
+        subjects.map(|it| it.reflection),
+        &pairing,
+        options,
+        &mut diff,
+    );
     compare_rest(&mut diff)?;
     match subjects.map(|it| it.program) {
         [Some(old), Some(new)] => {
-            code::compare(subjects, [old, new], &resources, options, &mut diff)?
+            if let Some(code) = &code {
+                code::compare(subjects, [old, new], code, options, &mut diff)?;
+            }
         }
         [None, None] => diff.notes.push("neither file holds code".into()),
         programs => diff.compare(

@@ -43,13 +43,20 @@ impl<'a, T> Pairs<'a, T> {
         self
     }
 
-    /// Every item once: the old ones in order, then those that are only new.
+    /// The index of every item once: the old ones in order, then those that are only new.
+    pub fn indices(&self) -> Vec<[Option<usize>; 2]> {
+        let kept = self.partners.iter().enumerate();
+        let kept = kept.map(|(old, &new)| [Some(old), new]);
+        let added = (0..self.is_taken.len()).filter(|&new| !self.is_taken[new]);
+        kept.chain(added.map(|new| [None, Some(new)])).collect()
+    }
+
+    /// The items at those indices.
     pub fn finish(self) -> Vec<Pair<'a, T>> {
-        let [old, new] = self.lists;
-        let kept = old.iter().zip(self.partners);
-        let kept = kept.map(|(item, partner)| [Some(item), partner.map(|index| &new[index])]);
-        let added = new.iter().zip(self.is_taken).filter(|(_, taken)| !taken);
-        kept.chain(added.map(|(item, _)| [None, Some(item)]))
+        let item = |side: usize, index: Option<usize>| Some(&self.lists[side][index?]);
+        let pairs = self.indices().into_iter();
+        pairs
+            .map(|[old, new]| [item(0, old), item(1, new)])
             .collect()
     }
 }

@@ -189,8 +189,8 @@ impl<'a> Translator<'a, '_> {
             definition.push(head.into_iter().chain(operands));
 
             let call = operations.call(instruction);
-            if let Some((position, token)) = call.and_then(|call| references.resolve(&call)) {
-                definition.words[first_operand + position] = Word::token(token);
+            if let Some((operand, token)) = call.and_then(|call| references.resolve(&call, body)) {
+                definition.words[first_operand + operand.position()] = Word::token(token);
             }
             if prepares_handle(module, instruction, call.map(|call| call.opcode)) {
                 handle_rows.push(row);

@@ -1,7 +1,7 @@
 //! Which function or variable of the new module stands for each of the old one.
 
 use super::{definition::contents, is_library};
-use crate::diff::{interface::ResourceIds, pairs::Pairs};
+use crate::diff::{pairing::Pairing, pairs::Pairs};
 use dxil_base::Result;
 use dxil_bitcode::ir::{GlobalId, Module, Value};
 use dxil_container::ShaderKind;
@@ -50,14 +50,13 @@ pub(super) fn pair(members: &[Vec<Member<'_>>; 2], by_name: bool) -> Vec<GlobalP
 }
 
 /// The definitions and the variables that they use, in an order that no private name decides.
-/// `resources` holds this side of each pair.
 pub(super) fn members<'a>(
     program: &'a Program,
-    resources: &[ResourceIds],
+    pairing: &Pairing,
     side: usize,
 ) -> Result<Vec<Member<'a>>> {
     let module = program.module();
-    let roles = roles(program, resources, side)?;
+    let roles = roles(program, pairing, side)?;
     let is_defined = |id: GlobalId| {
         module[id].body().is_some() || contents(&module[id]).iter().any(Option::is_some)
     };
@@ -98,7 +97,7 @@ pub(super) fn members<'a>(
 
 fn roles<'a>(
     program: &'a Program,
-    resources: &[ResourceIds],
+    pairing: &Pairing,
     side: usize,
 ) -> Result<Vec<Option<Role<'a>>>> {
     let (module, is_library) = (program.module(), is_library(program));
@@ -116,14 +115,10 @@ fn roles<'a>(
             });
         }
     }
-    let numbers = resources.iter().enumerate();
-    let numbers: FxHashMap<_, _> = numbers
-        .filter_map(|(n, ids)| Some((ids[side]?, n)))
-        .collect();
-    for resource in program.resources()?.iter() {
-        if let Some(global) = resource.global(module)
-            && let Some(&number) = numbers.get(&(resource.ty.class, resource.binding.id))
-        {
+    let resources = program.resources()?;
+    for (number, positions) in pairing.resources.iter().enumerate() {
+        let resource = positions[side].and_then(|position| resources.get(position));
+        if let Some(global) = resource.and_then(|resource| resource.global(module)) {
             roles[global.index()] = Some(Role::Resource(number));
         }
     }

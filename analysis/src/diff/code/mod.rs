@@ -13,14 +13,13 @@ mod terms;
 mod view;
 
 use super::{
-    Change, Diff, Failure, Figure, Options, Side, Subject, Verdict, each_side,
-    interface::ResourceIds,
+    Change, Diff, Failure, Figure, Options, Side, Subject, Verdict, each_side, pairing::Pairing,
 };
 use definition::Definition;
 use dxil_base::Result;
 use dxil_bitcode::ir::{GlobalId, Module};
 use dxil_container::ShaderKind;
-use dxil_shader::{Program, ops::OpFunctions, stats::Stats, unmangled};
+use dxil_shader::{Program, stats::Stats, unmangled};
 use facts::Fact;
 use globals::GlobalPair;
 use references::References;
@@ -30,23 +29,10 @@ use view::View;
 pub(super) fn compare(
     subjects: [Subject<'_>; 2],
     programs: [&Program; 2],
-    resources: &[ResourceIds],
+    code: &Code,
     options: &Options,
     diff: &mut Diff,
 ) -> Result<(), Failure> {
-    let members = each_side(|side| globals::members(programs[side], resources, side))?;
-    let mut code = Code::new(programs, resources, globals::pair(&members, true))?;
-    if code.changed().next().is_some() {
-        // Names may have been swapped, or passed on from one thing to another.
-        let by_use = globals::pair(&members, false);
-        if by_use != code.pairs {
-            let other = Code::new(programs, resources, by_use)?;
-            if other.changed().next().is_none() {
-                code = other;
-            }
-        }
-    }
-
     let modules = programs.map(Program::module);
     for pair in code.pairs.iter().filter(|pair| pair.is_private) {
         if let [Some(old), Some(new)] = pair.ids {
@@ -56,7 +42,7 @@ pub(super) fn compare(
     }
     let changed: Vec<_> = code.changed().collect();
     if !changed.is_empty() {
-        report(subjects, programs, &code, &changed, options, diff)?;
+        report(subjects, programs, code, &changed, options, diff)?;
     }
     facts::compare([&code.facts[0], &code.facts[1]], options, diff);
     Ok(())
@@ -78,7 +64,7 @@ fn kind(module: &Module, id: GlobalId) -> &'static str {
 }
 
 /// Both modules in one vocabulary, under one pairing of their globals.
-struct Code {
+pub(super) struct Code {
     pairs: Vec<GlobalPair>,
     /// By side, then by pair. One that a side lacks is empty.
     definitions: [Vec<Definition>; 2],
@@ -86,17 +72,33 @@ struct Code {
 }
 
 impl Code {
-    fn new(
+    /// Translates both modules, with their globals paired by name, or else by use if that leaves
+    /// no difference.
+    pub fn new(programs: [&Program; 2], pairing: &Pairing) -> Result<Self, Failure> {
+        let members = each_side(|side| globals::members(programs[side], pairing, side))?;
+        let by_name = Self::with_globals(programs, pairing, globals::pair(&members, true))?;
+        if by_name.is_changed() {
+            // Names may have been swapped, or passed on from one thing to another.
+            let pairs = globals::pair(&members, false);
+            if pairs != by_name.pairs {
+                let by_use = Self::with_globals(programs, pairing, pairs)?;
+                if !by_use.is_changed() {
+                    return Ok(by_use);
+                }
+            }
+        }
+        Ok(by_name)
+    }
+
+    fn with_globals(
         programs: [&Program; 2],
-        resources: &[ResourceIds],
+        pairing: &Pairing,
         pairs: Vec<GlobalPair>,
     ) -> Result<Self, Failure> {
         let mut terms = Terms::default();
-        let mut references = References::of_resources(resources, &mut terms);
-        References::add_signatures(&mut references, programs, &mut terms);
         // The new side is first, so that handles are sorted into its order.
-        let [new, old] = [1, 0]
-            .map(|side| translate(programs[side], side, &pairs, &references[side], &mut terms));
+        let [new, old] =
+            [1, 0].map(|side| translate(programs[side], side, &pairs, pairing, &mut terms));
         let on = |side| move |error| Failure { side, error };
         let (old, new) = (old.map_err(on(Side::Old))?, new.map_err(on(Side::New))?);
         Ok(Self {
@@ -104,6 +106,10 @@ impl Code {
             definitions: [old.0, new.0],
             facts: [old.1, new.1],
         })
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.changed().next().is_some()
     }
 
     /// The pairs whose definitions differ.
@@ -117,11 +123,12 @@ fn translate<'a>(
     program: &'a Program,
     side: usize,
     pairs: &[GlobalPair],
-    references: &References,
+    pairing: &Pairing,
     terms: &mut Terms<'a>,
 ) -> Result<(Vec<Definition>, Vec<Fact>)> {
     let module = program.module();
-    let operations = OpFunctions::new(module);
+    let operations = program.ops();
+    let references = &References::new(program, side, pairing, terms);
     let mut translator = Translator::new(module, program.is_high_level(), terms);
     for (id, _) in module.iter_globals() {
         // An operation's name ends in its overload, which the type says without any struct's name.

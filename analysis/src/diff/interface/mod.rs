@@ -5,17 +5,15 @@ mod pipeline;
 mod properties;
 mod resources;
 
-pub(super) use resources::ResourceIds;
-
-use super::{Diff, Options, SIDES, Verdict, pairs::Pairs};
+use super::{Diff, Options, SIDES, Verdict, pairing::Pairing, pairs::Pairs};
 use dxil_shader::{metadata::ShaderFlags, reflect::Reflection};
 
-/// Reports the changes, and returns the resources that it has paired.
 pub(super) fn compare(
     both: [&Reflection; 2],
+    pairing: &Pairing,
     options: &Options,
     diff: &mut Diff,
-) -> Vec<ResourceIds> {
+) {
     let stages = both.map(|it| it.stage.map(|stage| stage.to_string().to_lowercase()));
     diff.compare(Verdict::Interface, "stage", stages);
     let models = both.map(|it| it.shader_model.map(|model| model.to_string()));
@@ -31,7 +29,7 @@ pub(super) fn compare(
         diff,
     );
 
-    let resources = resources::compare(both, diff);
+    resources::compare(pairing, diff);
     entries::compare(both, diff);
     pipeline::compare(both, diff);
 
@@ -45,7 +43,6 @@ pub(super) fn compare(
     compare_sets(Verdict::Code, "flag", [&old, &new], diff);
 
     compare_provenance(both, diff);
-    resources
 }
 
 fn compare_sets(verdict: Verdict, kind: &str, names: [&[String]; 2], diff: &mut Diff) {

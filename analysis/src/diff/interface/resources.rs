@@ -1,26 +1,17 @@
 //! Bindings, and the layouts of buffers.
 
 use super::properties;
-use crate::diff::{Diff, Verdict, pairs::Pairs, report::BINDING};
-use dxil_container::ResourceClass;
-use dxil_shader::reflect::{Field, Reflection, Resource};
+use crate::diff::{
+    Diff, Verdict,
+    pairing::{Pairing, UNBOUND},
+    pairs::Pairs,
+    report::BINDING,
+};
+use dxil_shader::Register;
+use dxil_shader::reflect::{Field, Resource};
 
-/// A resource's class and id on each side that has it.
-pub type ResourceIds = [Option<(ResourceClass, u32)>; 2];
-
-/// The register of a library's resource that has none yet.
-const UNBOUND: u32 = u32::MAX;
-
-pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) -> Vec<ResourceIds> {
-    let is_stripped = both.iter().any(|it| it.stripped);
-    let pairs = Pairs::of(both.map(|it| &it.resources[..]))
-        .by(|it| Some((it.descriptor.class, it.name.as_ref()?)))
-        .by(|it| it.name.as_ref())
-        .by(|it| (it.register != UNBOUND).then_some((it.descriptor.class, it.space, it.register)))
-        // Without names, only its place in the list tells that a resource has moved.
-        .by(|it| is_stripped.then_some((it.descriptor.class, it.id)))
-        .finish();
-    for pair in &pairs {
+pub(super) fn compare(pairing: &Pairing, diff: &mut Diff) {
+    for pair in &pairing.reflected {
         let mut sides = pair.iter().rev().flatten();
         let name = sides.clone().find_map(|it| it.name.clone());
         let name = name.or_else(|| sides.next_back().map(|it| binding(it)));
@@ -33,25 +24,14 @@ pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) -> Vec<ResourceId
             }
         }
     }
-    let ids = |it: Option<&Resource>| it.map(|it| (it.descriptor.class, it.id));
-    pairs.iter().map(|pair| pair.map(ids)).collect()
 }
 
 fn binding(resource: &Resource) -> String {
-    let letter = match resource.descriptor.class {
-        ResourceClass::CBUFFER => 'b',
-        ResourceClass::SAMPLER => 's',
-        ResourceClass::UAV => 'u',
-        _ => 't',
-    };
-    let register = match resource.register {
-        UNBOUND => "no register".into(),
-        register => format!("{letter}{register}"),
-    };
-    match resource.space {
-        0 => register,
-        UNBOUND if resource.register == UNBOUND => format!("{register} or space"),
-        space => format!("{register},space{space}"),
+    match (resource.register, resource.space) {
+        (UNBOUND, 0) => "no register".into(),
+        (UNBOUND, UNBOUND) => "no register or space".into(),
+        (UNBOUND, space) => format!("no register,space{space}"),
+        (number, space) => Register::new(resource.descriptor.class, number, space).to_string(),
     }
 }
 
