@@ -23,6 +23,7 @@ pub mod analysis;
 mod assembly;
 pub mod bitstream;
 mod codes;
+pub mod edit;
 pub mod ir;
 mod layout;
 mod read;

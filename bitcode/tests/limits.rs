@@ -9,6 +9,9 @@ use dxil_bitcode::{
 };
 
 const MODULE: u32 = 8;
+const CONSTANTS: u32 = 11;
+const TYPES: u32 = 17;
+const INTEGER_TYPE: u32 = 7;
 
 #[track_caller]
 fn is_refused<T>(result: Result<T>, limit: Limit) {
@@ -22,7 +25,28 @@ fn with_constant(mut module: Module, constant: Value) -> Result<Module> {
     let (distinct, operands) = (false, module.add_list([Some(operand)]));
     let node = module.add_metadata(Metadata::Node { distinct, operands });
     module.set_named("kept", [node]);
-    Module::read(&module.write(&Layout::default()).unwrap())
+    Module::read(&module.write(&Layout::default())?)
+}
+
+fn record(code: u32, operands: &[u64]) -> Entry {
+    Entry::Record {
+        abbreviation: UNABBREVIATED,
+        code,
+        operands: operands.into(),
+    }
+}
+
+/// Reads a module that has these types and constants, and that the writer would refuse.
+fn read_records(types: Vec<Entry>, constants: Vec<Entry>) -> Result<Module> {
+    let enter = |id| Entry::Enter { id, width: 3 };
+    let count = record(1, &[types.len() as u64]);
+    let mut stream = Bitstream::default();
+    stream.entries = vec![enter(MODULE), enter(TYPES), count];
+    stream.entries.extend(types);
+    stream.entries.extend([Entry::End, enter(CONSTANTS)]);
+    stream.entries.extend(constants);
+    stream.entries.extend([Entry::End, Entry::End]);
+    Module::read(&stream.write().unwrap())
 }
 
 fn print(module: &Module) -> Result<()> {
@@ -92,28 +116,18 @@ fn types_inside_types() {
     };
     print(&nested(limits::TYPE_NESTING.max - 1).unwrap()).unwrap();
     is_refused(nested(limits::TYPE_NESTING.max + 1), limits::TYPE_NESTING);
+
+    let array = |element| record(11, &[1, element]);
+    let mut types = vec![record(INTEGER_TYPE, &[32])];
+    types.extend((0..limits::TYPE_NESTING.max as u64).map(array));
+    is_refused(read_records(types, Vec::new()), limits::TYPE_NESTING);
 }
 
 #[test]
 fn a_struct_that_holds_itself_through_a_function_type() {
-    let record = |code, operands: &[u64]| Entry::Record {
-        abbreviation: UNABBREVIATED,
-        code,
-        operands: operands.into(),
-    };
-    let (types, count, named_struct, function) = (17, 1, 20, 21);
-    let mut stream = Bitstream::default();
-    stream.entries = [MODULE, types]
-        .map(|id| Entry::Enter { id, width: 3 })
-        .into();
-    stream.entries.extend([
-        record(count, &[2]),
-        record(function, &[0, 1]),
-        record(named_struct, &[0, 0]),
-        Entry::End,
-        Entry::End,
-    ]);
-    is_refused(Module::read(&stream.write().unwrap()), limits::TYPE_NESTING);
+    let (named_struct, function) = (20, 21);
+    let types = vec![record(function, &[0, 1]), record(named_struct, &[0, 0])];
+    is_refused(read_records(types, Vec::new()), limits::TYPE_NESTING);
 }
 
 /// Sums that cannot be folded, each of which uses the one before `uses` times.
@@ -142,6 +156,12 @@ fn constants_inside_constants() {
     let limit = limits::CONSTANT_NESTING;
     print(&sums(limit.max - 3, 1).unwrap()).unwrap();
     is_refused(sums(limit.max, 1), limit);
+
+    let (undef, sum) = (3, 10);
+    let mut constants = vec![record(undef, &[])];
+    constants.extend((0..limit.max as u64).map(|last| record(sum, &[0, last, last])));
+    let types = vec![record(INTEGER_TYPE, &[32])];
+    is_refused(read_records(types, constants), limit);
 }
 
 #[test]

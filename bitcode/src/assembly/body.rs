@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
         if !types.iter().flatten().take(parameters.len()).eq(parameters) {
             bail!("a call's arguments do not fit its callee");
         }
-        let pointer = self.pointer_to(function, 0);
+        let pointer = self.module.pointer_to(function, 0);
         std::mem::swap(&mut self.lexer, &mut callee);
         operands.push(self.value(pointer, HERE)?);
         self.lexer = callee;
@@ -297,7 +297,7 @@ impl<'a> Parser<'a> {
                 alignment,
                 in_alloca,
             },
-            self.pointer_to(ty, 0),
+            self.module.pointer_to(ty, 0),
         ))
     }
 

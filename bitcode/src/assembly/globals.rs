@@ -52,7 +52,7 @@ impl<'a> Parser<'a> {
         value_type: TypeId,
         address_space: u32,
     ) -> Result<()> {
-        let pointer = self.pointer_to(value_type, address_space);
+        let pointer = self.module.pointer_to(value_type, address_space);
         std::mem::swap(&mut self.lexer, &mut name);
         if let Value::Global(id) = self.value(pointer, OUTSIDE)? {
             self.module[id].value_type = value_type;

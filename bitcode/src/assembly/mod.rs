@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         }
         self.check_globals_defined()?;
         self.fill_locations()?;
-        self.check_type_nesting()
+        crate::ir::invariants::check_type_nesting(&self.module)
     }
 
     /// Gives an id to what a line defines, since anything can be used before its definition.

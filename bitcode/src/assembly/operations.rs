@@ -199,7 +199,9 @@ impl Parser<'_> {
                 ty = self.step(ty, index)?;
             }
         }
-        Ok(self.pointer_to(ty, self.module[pointer].address_space().unwrap_or(0)))
+        Ok(self
+            .module
+            .pointer_to(ty, self.module[pointer].address_space().unwrap_or(0)))
     }
 
     fn step(&self, ty: TypeId, index: Option<u64>) -> Result<TypeId> {

@@ -30,13 +30,6 @@ impl<'a> Parser<'a> {
         self.nested_type(0)
     }
 
-    pub(super) fn pointer_to(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
-        self.module.add_type(Type::Pointer {
-            pointee,
-            address_space,
-        })
-    }
-
     fn nested_type(&mut self, depth: usize) -> Result<TypeId> {
         TYPE_NESTING.check(depth)?;
         let mut ty = match self.lexer.token {
@@ -65,7 +58,7 @@ impl<'a> Parser<'a> {
                 _ => return Ok(ty),
             };
             self.lexer.expect(b'*')?;
-            ty = self.pointer_to(ty, address_space);
+            ty = self.module.pointer_to(ty, address_space);
         }
     }
 
@@ -137,26 +130,4 @@ impl<'a> Parser<'a> {
             packed,
         })
     }
-
-    /// Named structs can nest deeper than any one line shows, or hold themselves.
-    pub(super) fn check_type_nesting(&self) -> Result<()> {
-        let types = self.module.types();
-        let mut heights = vec![0; types.len()];
-        (0..types.len()).try_for_each(|index| height(types, &mut heights, index, 0).map(drop))
-    }
-}
-
-fn height(types: &[Type], heights: &mut [usize], index: usize, depth: usize) -> Result<usize> {
-    TYPE_NESTING.check(depth + heights[index])?;
-    if heights[index] == 0 {
-        let ty = &types[index];
-        let mut tallest = 0;
-        for inner in ty.subtypes().map(TypeId::index) {
-            if ty.pointee().is_none() || types[inner].name().is_none() {
-                tallest = tallest.max(height(types, heights, inner, depth + 1)?);
-            }
-        }
-        heights[index] = tallest + 1;
-    }
-    Ok(heights[index])
 }

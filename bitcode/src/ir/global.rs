@@ -143,6 +143,24 @@ impl Global {
         }
     }
 
+    /// The variable that this is, to change.
+    pub fn variable_mut(&mut self) -> Option<&mut Variable> {
+        match &mut self.kind {
+            GlobalKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The constants and globals that its definition names, outside any body.
+    pub(crate) fn constants(&self) -> impl Iterator<Item = Value> {
+        let named = match &self.kind {
+            GlobalKind::Variable(variable) => [variable.initializer, None, None],
+            GlobalKind::Alias(aliasee) => [Some(*aliasee), None, None],
+            GlobalKind::Function(own) => [own.prefix, own.prologue, own.personality],
+        };
+        named.into_iter().flatten()
+    }
+
     /// The body of the function that this is.
     #[inline]
     pub fn body(&self) -> Option<&Body> {

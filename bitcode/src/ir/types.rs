@@ -170,6 +170,21 @@ impl Type {
         let rest = self.parameters().iter().chain(self.members());
         first.into_iter().chain(rest.copied())
     }
+
+    /// As [`subtypes`](Self::subtypes), to change.
+    pub(crate) fn subtypes_mut(&mut self) -> impl Iterator<Item = &mut TypeId> {
+        let (first, rest): (_, &mut [TypeId]) = match self {
+            Self::Pointer { pointee: first, .. }
+            | Self::Array { element: first, .. }
+            | Self::Vector { element: first, .. } => (Some(first), &mut []),
+            Self::Function {
+                result, parameters, ..
+            } => (Some(result), parameters),
+            Self::Struct { members, .. } => (None, members),
+            _ => (None, &mut []),
+        };
+        first.into_iter().chain(rest)
+    }
 }
 
 /// The types that every module has an id for, whether or not its file lists them.
@@ -227,6 +242,15 @@ impl Module {
         match self[ty] {
             Type::Vector { element, .. } => element,
             _ => ty,
+        }
+    }
+
+    /// `element`, or a vector of it as long as `shape` if that is a vector.
+    #[inline]
+    pub(crate) fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
+        match self[shape] {
+            Type::Vector { len, .. } => self.add_type(Type::Vector { len, element }),
+            _ => element,
         }
     }
 

@@ -7,7 +7,7 @@ use super::values::Site;
 use crate::bitstream::BlockHeader;
 use crate::codes::{constant as code, unfold_sign};
 use crate::ir::*;
-use dxil_base::{Result, bail, error, limits};
+use dxil_base::{Result, bail, error};
 
 struct Current {
     ty: TypeId,
@@ -194,7 +194,7 @@ impl Reader<'_> {
                 Op::Cast(op)
             }
             code::CE_SELECT => {
-                let condition = self.shaped_like(ty, self.module.common.i1);
+                let condition = self.module.shaped_like(ty, self.module.common.i1);
                 [condition, ty, ty]
                     .into_iter()
                     .try_for_each(|ty| self.constant_operand(ty))?;
@@ -220,7 +220,7 @@ impl Reader<'_> {
                     ty
                 };
                 self.vector_element(source).and(self.vector_element(ty))?;
-                let mask = self.shaped_like(ty, self.module.common.i32);
+                let mask = self.module.shaped_like(ty, self.module.common.i32);
                 [source, source, mask]
                     .into_iter()
                     .try_for_each(|ty| self.constant_operand(ty))?;
@@ -253,22 +253,6 @@ impl Reader<'_> {
         })
     }
 
-    /// Bounds the depth of the constants from `first` on, which also rules out a cycle.
-    pub(super) fn check_constant_nesting(&mut self, first: usize) -> Result<()> {
-        for (index, constant) in self.module.constants.iter().enumerate().skip(first) {
-            if !constant.kind.operands().is_empty() {
-                self.constant_depths.resize(self.module.constants.len(), 0);
-                depth(
-                    &self.module,
-                    ConstantId::new(index),
-                    1,
-                    &mut self.constant_depths,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn check_block_addresses(&self) -> Result<()> {
         for constant in &self.module.constants {
             if let ConstantKind::BlockAddress { function, block } = constant.kind
@@ -288,19 +272,4 @@ impl Reader<'_> {
 
 fn unsuited(ty: TypeId) -> dxil_base::Error {
     error!("it cannot be a constant of type {}", ty.index())
-}
-
-fn depth(module: &Module, id: ConstantId, level: usize, known: &mut [u16]) -> Result<u16> {
-    limits::CONSTANT_NESTING.check(level)?;
-    if known[id.index()] == 0 {
-        let mut deepest = 0;
-        for operand in &module[module[id].kind.operands()] {
-            if let Value::Constant(inner) = *operand {
-                deepest = deepest.max(depth(module, inner, level + 1, known)?);
-            }
-        }
-        limits::CONSTANT_NESTING.check(usize::from(deepest) + 1)?;
-        known[id.index()] = deepest + 1;
-    }
-    Ok(known[id.index()])
 }

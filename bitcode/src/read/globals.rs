@@ -60,7 +60,7 @@ impl Reader<'_> {
         let flags = self.record.take()?;
         let (ty, value_type) = if flags & bits::GLOBAL_EXPLICIT_TYPE != 0 {
             self.record.usually(flags & ((1 << 34) - 1));
-            (self.pointer_to(stated, (flags >> 2) as u32), stated)
+            (self.module.pointer_to(stated, (flags >> 2) as u32), stated)
         } else {
             self.record.usually(flags & 1);
             self.record.implicit_type = true;
@@ -91,7 +91,7 @@ impl Reader<'_> {
     fn function_header(&mut self, id: GlobalId) -> Result<Global> {
         let stated = self.ty()?;
         let value_type = self.module[stated].pointee().unwrap_or(stated);
-        let ty = self.pointer_to(value_type, 0);
+        let ty = self.module.pointer_to(value_type, 0);
         if self.module[value_type].result().is_none() || ![ty, value_type].contains(&stated) {
             bail!("type {} is not a function's", stated.index());
         }

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::bitstream::BlockHeader;
 use crate::codes::{PLAIN_TYPES, block, types as code};
-use crate::ir::{Module, Text, Type, TypeId};
+use crate::ir::{Text, Type, TypeId, invariants::check_type_nesting};
 use dxil_base::{Error, Result, bail, error, limits};
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Reader<'_> {
         }
         // With no cycle, no type is deeper than the table is long.
         if found > limits::TYPE_NESTING.max || !table.early.is_empty() {
-            check_nesting(&self.module)?;
+            check_type_nesting(&self.module)?;
         }
         self.module.add_common_types();
         Ok(())
@@ -198,60 +198,8 @@ impl Reader<'_> {
         error!("it names type {id}, but there are {}", self.type_ids.len())
     }
 
-    pub(super) fn pointer_to(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
-        self.module.add_type(Type::Pointer {
-            pointee,
-            address_space,
-        })
-    }
-
     pub(super) fn pointee(&self, pointer: TypeId) -> Result<TypeId> {
         let pointee = self.module[pointer].pointee();
         pointee.ok_or_else(|| error!("type {} is not a pointer", pointer.index()))
     }
-}
-
-/// Bounds each type's depth as it is printed, which stops at named structs, and as it is made
-/// up, which stops at pointers. A struct that contains itself is over the second bound.
-fn check_nesting(module: &Module) -> Result<()> {
-    let count = module.types.len();
-    // Named structs aside, a type uses only earlier ones.
-    let mut printed = vec![0; count];
-    for (index, ty) in module
-        .types
-        .iter()
-        .enumerate()
-        .filter(|ty| ty.1.name().is_none())
-    {
-        printed[index] = 1 + ty
-            .subtypes()
-            .map(|sub| printed[sub.index()])
-            .max()
-            .unwrap_or(0);
-        limits::TYPE_NESTING.check(printed[index])?;
-    }
-    let mut contained = vec![0; count];
-    (0..count).try_for_each(|index| {
-        contained_depth(module, TypeId::new(index), 1, &mut contained).map(drop)
-    })
-}
-
-fn contained_depth(
-    module: &Module,
-    ty: TypeId,
-    level: usize,
-    known: &mut [usize],
-) -> Result<usize> {
-    limits::TYPE_NESTING.check(level)?;
-    if known[ty.index()] == 0 {
-        let mut deepest = 0;
-        if module[ty].pointee().is_none() {
-            for member in module[ty].subtypes() {
-                deepest = deepest.max(contained_depth(module, member, level + 1, known)?);
-            }
-        }
-        limits::TYPE_NESTING.check(deepest + 1)?;
-        known[ty.index()] = deepest + 1;
-    }
-    Ok(known[ty.index()])
 }

@@ -1,6 +1,7 @@
 //! The file's numbering of values, and references to values that come later.
 
 use super::Reader;
+use crate::ir::invariants::check_constant_nesting;
 use crate::ir::{
     ConstantId, ConstantKind, GlobalId, GlobalKind, List, Metadata, MetadataId, TypeId, Value,
 };
@@ -133,7 +134,7 @@ impl Reader<'_> {
                 .map_err(|error| error.at_bit(reference.bit as u64))?;
         }
         self.values.awaited = awaited;
-        self.check_constant_nesting(constants)?;
+        check_constant_nesting(&self.module, constants, &mut self.constant_depths)?;
         self.check_metadata(metadata)
     }
 

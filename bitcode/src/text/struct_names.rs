@@ -144,17 +144,7 @@ impl<'a> Context<'a> {
         let mut identity = TypeId::new(loaded.index());
         if loaded.module[loaded.ty].name().is_none() {
             let mut shape = loaded.module[loaded.ty].clone();
-            let (first, rest): (_, &mut [TypeId]) = match &mut shape {
-                Type::Pointer { pointee: inner, .. }
-                | Type::Array { element: inner, .. }
-                | Type::Vector { element: inner, .. } => (Some(inner), &mut []),
-                Type::Function {
-                    result, parameters, ..
-                } => (Some(result), parameters),
-                Type::Struct { members, .. } => (None, members),
-                _ => (None, &mut []),
-            };
-            for ty in first.into_iter().chain(rest) {
+            for ty in shape.subtypes_mut() {
                 *ty = self.identity(Loaded { ty: *ty, ..loaded });
             }
             identity = *self.shapes.entry(shape).or_insert(identity);

@@ -43,12 +43,7 @@ impl Printer<'_> {
                 break;
             }
             search.ty(global.ty);
-            let operands = match &global.kind {
-                GlobalKind::Variable(variable) => [variable.initializer, None, None],
-                GlobalKind::Alias(aliasee) => [Some(*aliasee), None, None],
-                GlobalKind::Function(f) => [f.prefix, f.prologue, f.personality],
-            };
-            for operand in operands.into_iter().flatten() {
+            for operand in global.constants() {
                 search.value(operand);
             }
             for instruction in global.body().map_or(&[][..], |body| &body.instructions) {

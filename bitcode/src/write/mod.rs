@@ -23,10 +23,17 @@ use plan::{Run, Section};
 impl Module {
     /// Encodes the module. With the layout that it was read with, an untouched module gives the
     /// same bytes; where an edit has outgrown one of the layout's choices, another is made.
+    ///
+    /// It fails if an edit has left a bad id, an instruction without its operands, or an operand of
+    /// the wrong type.
     pub fn write(&self, layout: &Layout) -> Result<Vec<u8>> {
+        self.check_invariants()?;
         // An edit may use a type that the file only implied, or a constant that another function
         // declared. That shows only as it is written, so then the wider choice is tried.
-        let mut needs = Needs::default();
+        let mut needs = Needs {
+            all_types: layout.top_level.is_empty(),
+            ..Needs::default()
+        };
         loop {
             let mut writer = Writer::new(self, layout, needs);
             writer.module_block()?;

@@ -45,7 +45,7 @@ impl Reader<'_> {
         } else {
             stated
         };
-        let ty = self.pointer_to(allocated, 0);
+        let ty = self.module.pointer_to(allocated, 0);
         if self.record.implicit_type && ty != stated {
             bail!("its type is not in address space 0");
         }
@@ -80,20 +80,17 @@ impl Reader<'_> {
                     self.indexed_type(target, self.module.pools.values[self.operands_start() - 1])?;
             }
         }
-        let result = self.pointer_to(target, self.module[pointer].address_space().unwrap_or(0));
+        let result = self
+            .module
+            .pointer_to(target, self.module[pointer].address_space().unwrap_or(0));
         Ok((
             Op::GetElementPtr { in_bounds },
-            self.shaped_like(shape, result),
+            self.module.shaped_like(shape, result),
         ))
     }
 
     fn indexed_type(&self, aggregate: TypeId, index: Value) -> Result<TypeId> {
-        let module = &self.module;
-        let constant = module
-            .integer(index)
-            .or_else(|| module.integer_element(index, 0));
-        let member = module[aggregate].element(constant.unwrap_or(u64::MAX));
-        member.ok_or_else(|| {
+        self.module.indexed_type(aggregate, index).ok_or_else(|| {
             error!(
                 "an index does not select a member of type {}",
                 aggregate.index()

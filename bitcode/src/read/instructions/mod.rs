@@ -81,7 +81,7 @@ impl Reader<'_> {
                 self.operand(vector)?;
                 let mask = self.typed_operand()?;
                 let element = self.vector_element(mask).and(self.vector_element(vector))?;
-                Ok((Op::ShuffleVector, self.shaped_like(mask, element)))
+                Ok((Op::ShuffleVector, self.module.shaped_like(mask, element)))
             }
             code::VAARG => {
                 let list = self.ty()?;
@@ -152,12 +152,10 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn binary_op(&mut self, ty: TypeId) -> Result<BinaryOp> {
         let op = BinaryOp(self.record.opcode()?);
-        let name = match &self.module[self.module.scalar_type(ty)] {
-            Type::Integer { .. } => op.name(),
-            other => op.float_name().filter(|_| other.is_float()),
-        };
-        name.map(|_| op)
-            .ok_or_else(|| error!("operator {op} does not apply to type {}", ty.index()))
+        if !op.applies_to(&self.module[self.module.scalar_type(ty)]) {
+            bail!("operator {op} does not apply to type {}", ty.index());
+        }
+        Ok(op)
     }
 
     pub(super) fn cast_op(&mut self) -> Result<CastOp> {
@@ -174,26 +172,13 @@ impl Reader<'_> {
         }
     }
 
-    /// `element`, or a vector of it as long as `shape` if that is a vector.
-    #[inline]
-    pub(super) fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
-        match self.module[shape] {
-            Type::Vector { len, .. } => self.module.add_type(Type::Vector { len, element }),
-            _ => element,
-        }
-    }
-
     /// Takes the literal indices into an aggregate, and yields the type that they reach.
     #[inline(always)]
     fn member_indices(&mut self, mut ty: TypeId) -> Result<TypeId> {
         loop {
             let index = self.record.take()?;
-            let member = match &self.module[ty] {
-                _ if index > u32::MAX.into() => None,
-                Type::Struct { members, .. } => members.get(index as usize).copied(),
-                &Type::Array { len, element } => (index < len).then_some(element),
-                _ => None,
-            };
+            let narrow = u32::try_from(index).ok();
+            let member = narrow.and_then(|index| self.module.member_at(ty, index));
             ty = member.ok_or_else(|| error!("type {} has no member {index}", ty.index()))?;
             self.module.pools.values.push(Value::Index(index as u32));
             if self.record.left() == 0 {
@@ -215,7 +200,7 @@ impl Reader<'_> {
         self.record.finish()?;
         Ok((
             Op::Compare { predicate, flags },
-            self.shaped_like(ty, self.module.common.i1),
+            self.module.shaped_like(ty, self.module.common.i1),
         ))
     }
 
