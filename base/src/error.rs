@@ -13,11 +13,44 @@ pub struct Error(Box<Details>); // Boxed so that a `Result` fits in registers in
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     part: Option<String>,
     offset: Option<Offset>,
     /// Innermost first.
     context: Vec<String>,
+}
+
+/// What sort of fault an [`Error`] is, for a caller that treats some differently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is damaged, or breaks a rule of its format.
+    #[default]
+    Malformed,
+    /// The bytes are no shader of any kind.
+    NotAShader,
+    /// The input may be sound, but it holds something that is not handled.
+    Unsupported,
+    /// The input lacks what was asked for, such as a part that was stripped.
+    Missing,
+    /// The input is over one of the documented limits.
+    Limit,
+    /// What the caller asked for cannot be done, such as a binding that does not fit.
+    Request,
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Malformed => "malformed",
+            Self::NotAShader => "not_a_shader",
+            Self::Unsupported => "unsupported",
+            Self::Missing => "missing",
+            Self::Limit => "limit",
+            Self::Request => "request",
+        })
+    }
 }
 
 /// A place in the input.
@@ -35,6 +68,7 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details {
+            kind: ErrorKind::Malformed,
             message: message.into(),
             part: None,
             offset: None,
@@ -48,6 +82,16 @@ impl Error {
     #[inline(never)]
     pub fn formatted(message: fmt::Arguments<'_>) -> Self {
         Self::new(fmt::format(message))
+    }
+
+    /// Says what sort of fault it is, unless that is known to be more than malformed input.
+    #[cold]
+    #[must_use]
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        if self.0.kind == ErrorKind::Malformed {
+            self.0.kind = kind;
+        }
+        self
     }
 
     /// Places the fault at a byte, unless it has a place already.
@@ -94,6 +138,11 @@ impl Error {
     pub fn within(mut self, what: impl fmt::Display) -> Self {
         self.0.context.push(what.to_string());
         self
+    }
+
+    /// What sort of fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
     }
 
     /// What was wrong, without the place.
@@ -152,9 +201,12 @@ impl<T> Context<T> for Result<T> {
     }
 }
 
-/// Builds an [`Error`] from a format string.
+/// Builds an [`Error`] from a format string. A kind may come first: `error!(Missing: "no {tag}")`.
 #[macro_export]
 macro_rules! error {
+    ($kind:ident: $($format:tt)+) => {
+        $crate::error!($($format)+).of_kind($crate::ErrorKind::$kind)
+    };
     ($($format:tt)+) => { $crate::Error::formatted(format_args!($($format)+)) };
 }
 
@@ -167,6 +219,13 @@ macro_rules! bail {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn keeps_the_first_kind_that_it_is_given() {
+        assert_eq!(error!("cut").kind(), ErrorKind::Malformed);
+        let missing = error!(Missing: "no part").of_kind(ErrorKind::Request);
+        assert_eq!(missing.kind(), ErrorKind::Missing);
+    }
 
     #[test]
     fn prints_from_the_outside_in() {

@@ -8,4 +8,4 @@ mod open_enum;
 mod open_flags;
 pub mod text;
 
-pub use error::{Context, Error, Offset, Result};
+pub use error::{Context, Error, ErrorKind, Offset, Result};

@@ -26,7 +26,7 @@ impl Limit {
     /// The refusal, for a caller that has done its own counting.
     #[cold]
     pub fn exceeded(self) -> crate::Error {
-        error!("over the limit {} of {}", self.name, self.max)
+        error!(Limit: "over the limit {} of {}", self.name, self.max)
     }
 }
 
@@ -79,6 +79,14 @@ limits! {
     REFLECTION_SIZE = 1 << 28;
     /// Alias scopes that a diff reads in one module. Code with any further ones counts as changed.
     ALIAS_SCOPE_STEPS = 1 << 26;
+    /// Bytes of one pipeline file. More data can come from a `File`.
+    PIPELINE_SIZE = 1 << 25;
+    /// Bytes in all the buffers of one pipeline file.
+    PIPELINE_DATA = 1 << 31;
+    /// Buffers, or descriptors, in one pipeline file, counting each of an array.
+    PIPELINE_DESCRIPTORS = 1 << 20;
+    /// Vertices or pixels in one pipeline file, times the inputs and outputs of each.
+    PIPELINE_ATTRIBUTES = 1 << 21;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use dxil_container::root_signature::{RootSignature, Visibility};
 use dxil_container::{ResourceClass, ShaderKind};
+use dxil_shader::Register;
 
 use super::{Sampler, View};
 
@@ -101,6 +103,14 @@ impl Slot {
             register,
         }
     }
+
+    /// An index of the heap that holds descriptors of this class.
+    pub fn heap(class: ResourceClass, index: u32) -> Self {
+        match class {
+            ResourceClass::SAMPLER => Self::SamplerHeap(index),
+            _ => Self::ResourceHeap(index),
+        }
+    }
 }
 
 impl fmt::Display for Slot {
@@ -110,14 +120,7 @@ impl fmt::Display for Slot {
                 class,
                 space,
                 register,
-            } => {
-                write!(f, "{}{register}", class.register_letter().unwrap_or('?'))?;
-                if space == 0 {
-                    Ok(())
-                } else {
-                    write!(f, ",space{space}")
-                }
-            }
+            } => Register::new(class, register, space).fmt(f),
             Self::ResourceHeap(index) => write!(f, "ResourceDescriptorHeap[{index}]"),
             Self::SamplerHeap(index) => write!(f, "SamplerDescriptorHeap[{index}]"),
         }
@@ -192,6 +195,14 @@ impl<'a> Bindings<'a> {
     /// The slots that are filled, in order.
     pub fn descriptors(&self) -> impl Iterator<Item = (Slot, &Descriptor)> {
         self.descriptors.iter().map(|(slot, held)| (*slot, held))
+    }
+
+    /// What the slots of a range hold, in order.
+    pub(super) fn descriptors_in(
+        &self,
+        slots: RangeInclusive<Slot>,
+    ) -> impl Iterator<Item = &Descriptor> {
+        self.descriptors.range(slots).map(|(_, held)| held)
     }
 
     /// Each memory, in the order in which they were added.

@@ -1,9 +1,10 @@
 //! Whether what is bound is what a shader declares.
 
-use dxil_base::{Result, bail};
-use dxil_container::{ComponentType, ResourceClass, ResourceKind, SamplerKind};
+use dxil_base::{Result, bail, text::printable};
+use dxil_container::{ComponentType, ResourceClass, ResourceKind, SamplerKind, ShaderKind};
 use dxil_shader::Shader;
-use dxil_shader::metadata::{Binding, ResourceType};
+use dxil_shader::handles::Usage;
+use dxil_shader::metadata::ResourceType;
 
 use super::{Bindings, Descriptor, Encoding, Slot, View};
 
@@ -87,36 +88,35 @@ fn contents_misfit(view: &View, wanted: &ResourceType) -> Option<String> {
 }
 
 /// Refuses bindings that lack a register which the shader uses, or fill one with something else.
-/// The error has a line for each. Of an array only the first element is required here, and any
-/// other when the shader reaches for it.
+/// The error has a line for each. An element of an array, or a resource of a library, is needed only
+/// when the shader reaches for it.
 pub fn check(shader: &Shader<'_>, bindings: &Bindings<'_>) -> Result<()> {
     let mut faults = Vec::new();
     for (slot, descriptor) in bindings.descriptors() {
         if let Descriptor::View(view) = descriptor
             && let Some(fault) = view.fault(bindings.bytes(view.memory).len())
         {
-            faults.push(format!("{} at {slot}: {fault}", bindings.name(view.memory)));
+            let name = printable(bindings.name(view.memory).as_bytes());
+            faults.push(format!("{name} at {slot}: {fault}"));
         }
     }
-    let (program, described) = (shader.program()?, shader.described()?);
-    let names = described.resources()?.iter();
-    for (resource, named) in program.resources()?.iter().zip(names) {
-        let name = String::from_utf8_lossy(&described.module()[named.name]);
-        let Binding {
-            lower_bound, space, ..
-        } = resource.binding;
-        let slot = Slot::register(resource.ty.class, lower_bound, space);
-        let fault = match bindings.get(slot) {
-            Some(descriptor) => descriptor.misfit(&resource.ty),
-            None => Some(format!(
-                "no {} is bound",
-                kind_name(resource.ty.class, resource.ty.kind)
-            )),
+    let is_library = shader.program()?.shader_model()?.0 == ShaderKind::LIBRARY;
+    for view in shader.resources()? {
+        let Some(first) = view.register().filter(|_| view.usage() != Usage::EMPTY) else {
+            continue;
         };
-        faults.extend(fault.map(|fault| format!("{name} ({slot}): {fault}")));
+        let (ty, last) = (view.resource.ty, view.resource.binding.upper_bound());
+        let slot = |number| Slot::register(first.class, number, first.space);
+        let mut bound = bindings.descriptors_in(slot(first.number)..=slot(last.max(first.number)));
+        let fault = match bound.next() {
+            Some(descriptor) => descriptor.misfit(&ty),
+            None if is_library => None,
+            None => Some(format!("no {} is bound", kind_name(ty.class, ty.kind))),
+        };
+        faults.extend(fault.map(|fault| format!("{}: {fault}", view.label())));
     }
     match faults.is_empty() {
         true => Ok(()),
-        false => bail!("{}", faults.join("\n")),
+        false => bail!(Request: "{}", faults.join("\n")),
     }
 }

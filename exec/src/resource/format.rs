@@ -101,7 +101,7 @@ impl Format {
         widths.contains(&self.bits) && (1..=4).contains(&self.channels)
     }
 
-    pub(super) fn is_integer(self) -> bool {
+    pub(crate) fn is_integer(self) -> bool {
         matches!(self.encoding, Encoding::Unsigned | Encoding::Signed)
     }
 

@@ -19,6 +19,11 @@ impl Semantic {
         let name = name.to_ascii_uppercase();
         Self { name, index }
     }
+
+    /// Whether the name starts with `SV_`.
+    pub fn is_system_value(&self) -> bool {
+        self.name.starts_with("SV_")
+    }
 }
 
 impl fmt::Display for Semantic {

@@ -9,12 +9,13 @@ mod filter;
 mod footprint;
 mod format;
 mod invocation;
-mod sampler;
+pub(crate) mod sampler;
 mod typed;
 mod view;
 
 pub use bindings::{Bindings, Descriptor, Memory, MemoryId, Slot};
 pub use check::check;
+pub(crate) use check::kind_name;
 pub use format::{Encoding, Format};
 pub use invocation::{Emitted, Invocation, Launch, Semantic};
 pub use sampler::Sampler;

@@ -1,6 +1,8 @@
 //! How a texture is filtered.
 
-use dxil_container::root_signature::{AddressMode, BorderColor, Comparison, Filter, StaticSampler};
+use dxil_container::root_signature::{
+    AddressMode, BorderColor, Comparison, Filter, SamplerFlags, StaticSampler,
+};
 
 /// A `D3D12_SAMPLER_DESC`. The default is trilinear, and clamps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +29,7 @@ pub struct Sampler {
 }
 
 /// How the texels under a filter are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub(crate) enum Reduction {
     #[default]
     Average,
@@ -75,7 +77,7 @@ impl From<&StaticSampler> for Sampler {
             },
             min_lod: sampler.min_lod,
             max_lod: sampler.max_lod,
-            is_unnormalised: false,
+            is_unnormalised: (sampler.flags).contains(SamplerFlags::NON_NORMALIZED_COORDINATES),
         }
     }
 }
