@@ -87,6 +87,12 @@ limits! {
     PIPELINE_DESCRIPTORS = 1 << 20;
     /// Vertices or pixels in one pipeline file, times the inputs and outputs of each.
     PIPELINE_ATTRIBUTES = 1 << 21;
+    /// Steps of one attempt to prove two shaders equivalent. Past them the two are run instead.
+    PROOF_STEPS = 1 << 24;
+    /// Conditions that one value depends on in a proof. Past them the two are run instead.
+    PROOF_DEPTH = 1024;
+    /// Scalars of one buffer's layout that are paired and given values. The rest are zero.
+    BUFFER_SCALARS = 1 << 16;
     /// Bytes that one compressed section may expand to.
     DECOMPRESSED_SIZE = 1 << 28;
     /// Bytes of text for one file. Shared types and constants can double it at every level.

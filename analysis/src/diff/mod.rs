@@ -232,6 +232,9 @@ fn compare(
             if let Some(code) = &code {
                 code::compare(subjects, [old, new], code, options, &mut diff)?;
             }
+            if options.behaviour {
+                diff.behaviour = Some(behaviour::compare(subjects, [old, new], &pairing, options));
+            }
         }
         [None, None] => diff.notes.push("neither file holds code".into()),
         programs => diff.compare(

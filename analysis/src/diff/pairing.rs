@@ -10,7 +10,7 @@ use dxil_container::{ResourceClass, ShaderKind};
 use dxil_shader::{
     Program,
     metadata::{EntryPoint, SignatureElement},
-    reflect::Resource,
+    reflect::{Field, Resource},
     semantics::SignatureKind,
 };
 use rustc_hash::FxHashMap;
@@ -146,4 +146,23 @@ pub(super) fn elements(entries: [(&Program, &EntryPoint); 2]) -> Vec<ElementPair
         .into_iter()
         .flat_map(of_signature)
         .collect()
+}
+
+/// Pairs the members of two structs, which start at these offsets, by name and what is left by place.
+pub(super) fn fields(fields: [&[Field]; 2], starts: [u32; 2]) -> Vec<Pair<'_, Field>> {
+    let [old, new] = [0, 1].map(|side| {
+        let placed = |field| (field, place_of_field(field, starts[side]));
+        fields[side].iter().map(placed).collect::<Vec<_>>()
+    });
+    let pairs = Pairs::of([&old, &new]).by(|(field, _)| Some(&field.name));
+    let pairs = pairs.by(|&(_, place)| Some(place)).finish().into_iter();
+    pairs
+        .map(|pair| pair.map(|placed| Some(placed?.0)))
+        .collect()
+}
+
+/// The byte within its struct, and the bit.
+fn place_of_field(field: &Field, start: u32) -> (u32, Option<u32>) {
+    let bit = field.bits.as_ref().map(|bits| bits.offset);
+    (field.offset.wrapping_sub(start), bit)
 }

@@ -46,6 +46,9 @@ pub struct Diff {
     pub figures: Vec<Figure>,
     /// What could not be compared, for people to read.
     pub notes: Vec<String>,
+    /// Whether the two behave alike, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<super::Behaviour>,
 }
 
 /// One difference. It prints as one line, such as `normalMap: t2 -> t7`.

@@ -3,8 +3,7 @@
 use super::properties;
 use crate::diff::{
     Diff, Verdict,
-    pairing::{Pairing, UNBOUND},
-    pairs::Pairs,
+    pairing::{self, Pairing, UNBOUND},
     report::BINDING,
 };
 use dxil_shader::Register;
@@ -55,20 +54,11 @@ fn compare_pair(name: &str, both: [&Resource; 2], diff: &mut Diff) {
 
 /// `starts` are the offsets of the two structs. A member is only said to move within its struct.
 fn compare_fields(path: &str, fields: [&[Field]; 2], starts: [u32; 2], diff: &mut Diff) {
-    let [old, new] = [0, 1].map(|side| {
-        let placed = |it| (it, place(it, starts[side]));
-        fields[side].iter().map(placed).collect::<Vec<_>>()
-    });
-    let pairs = Pairs::of([&old, &new]).by(|(it, _)| Some(&it.name));
-    for pair in pairs.by(|&(_, place)| Some(place)).finish() {
-        let name = pair
-            .iter()
-            .flatten()
-            .next_back()
-            .map_or("", |it| &it.0.name);
+    for pair in pairing::fields(fields, starts) {
+        let name = pair.iter().flatten().next_back().map_or("", |it| &it.name);
         let subject = format!("{path}.{name}");
-        let [Some(&(old, old_place)), Some(&(new, new_place))] = pair else {
-            let about = |(it, _): &(&Field, _)| format!("{} at offset {}", type_of(it), it.offset);
+        let [Some(old), Some(new)] = pair else {
+            let about = |it: &Field| format!("{} at offset {}", type_of(it), it.offset);
             diff.compare(Verdict::Interface, &subject, pair.map(|it| it.map(about)));
             continue;
         };
@@ -77,7 +67,7 @@ fn compare_fields(path: &str, fields: [&[Field]; 2], starts: [u32; 2], diff: &mu
         let mut property = |name, value: fn(&Field) -> Option<String>| {
             diff.property(Verdict::Interface, &subject, name, both.map(value));
         };
-        if old_place.0 != new_place.0 {
+        if old.offset.wrapping_sub(starts[0]) != new.offset.wrapping_sub(starts[1]) {
             property("offset", |it| Some(it.offset.to_string()));
         }
         property("type", |it| Some(type_of(it)));
@@ -89,12 +79,6 @@ fn compare_fields(path: &str, fields: [&[Field]; 2], starts: [u32; 2], diff: &mu
             compare_fields(&subject, [old, new], both.map(|it| it.offset), diff);
         }
     }
-}
-
-/// The byte within its struct, and the bit.
-fn place(field: &Field, start: u32) -> (u32, Option<u32>) {
-    let bit = field.bits.as_ref().map(|bits| bits.offset);
-    (field.offset.wrapping_sub(start), bit)
 }
 
 /// A struct's name says nothing of its layout, so it is left out.
