@@ -8,13 +8,15 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use dxil_base::{Result, bail, text::printable};
+
 use crate::{Entry, Run, replace::check_writable};
 
 /// The entries of a run, and the path in `--out-dir` that belongs to each.
 pub struct Plan {
     /// This shard's entries, each with its path, to which a program may add an extension.
     pub jobs: Vec<(Entry, PathBuf)>,
-    /// Those paths of all shards that the name of an array could collide with, in lower case.
+    /// Those paths of all shards, in lower case.
     taken: HashSet<String>,
 }
 
@@ -25,8 +27,7 @@ impl Plan {
         let names = output_names(&entries).into_iter();
         let mut jobs: Vec<_> =
             (entries.into_iter().zip(names.map(|it| directory.join(it)))).collect();
-        let taken = jobs.iter().map(|(_, path)| folded(path));
-        let taken = taken.filter(|path| path.contains('@')).collect();
+        let taken = jobs.iter().map(|(_, path)| folded(path)).collect();
         jobs.retain(|(entry, _)| run.in_shard(entry));
         Self { jobs, taken }
     }
@@ -40,18 +41,29 @@ impl Plan {
         extension: &str,
     ) -> PathBuf {
         let mut path = path.clone();
-        let array = shader.array().filter(|_| !entry.is_member());
-        if let Some(array) = array {
+        if let Some(array) = shader.array().filter(|_| !entry.is_member()) {
             path.as_mut_os_string().push(format!("@{array}"));
-        }
-        let is_renamed = array.is_some() || !extension.is_empty() && entry.is_member();
-        let is_taken = |path: &Path| self.taken.contains(&folded(path));
-        while array.is_some() && is_taken(&path)
-            || is_renamed && is_taken(&path.with_added_extension(extension))
-        {
-            path.as_mut_os_string().push("_");
+            while self.taken.contains(&folded(&path)) {
+                path.as_mut_os_string().push("_");
+            }
         }
         path.with_added_extension(extension)
+    }
+
+    /// As [`path`](Self::path), for a program that writes some results under their input's own name.
+    /// It refuses a name that belongs to another input.
+    pub fn unclaimed_path(
+        &self,
+        job: &(Entry, PathBuf),
+        shader: &Entry,
+        extension: &str,
+    ) -> Result<PathBuf> {
+        let path = self.path(job, shader, extension);
+        if path != job.1 && self.taken.contains(&folded(&path)) {
+            let name = printable(path.as_os_str().as_encoded_bytes());
+            bail!("its result would be {name}, which is the name of another input's");
+        }
+        Ok(path)
     }
 }
 

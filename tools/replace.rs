@@ -20,13 +20,16 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes).map(drop)
 }
 
-/// As [`replace_file`], and reports a failure, or an owner that could not be kept.
-pub fn save(path: &Path, bytes: &[u8], report: &mut Report) {
-    match replace(path, bytes) {
+/// As [`replace_file`], and reports a failure, or an owner that could not be kept. Says whether
+/// the file was written.
+pub fn save(path: &Path, bytes: &[u8], report: &mut Report) -> bool {
+    let written = replace(path, bytes);
+    match &written {
         Ok(Ok(())) => {}
         Ok(Err(why)) => report.warning(path, format_args!("its owner could not be kept: {why}")),
         Err(why) => report.error(path, format_args!("cannot write: {why}")),
     }
+    written.is_ok()
 }
 
 /// The inner result is that of keeping the owner.

@@ -146,6 +146,11 @@ impl Report {
         }
     }
 
+    /// The worst status that has been reported here.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
     /// Makes the exit status at least `status`.
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);

@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod diff;
+pub mod edit;
 pub mod validate;

@@ -58,6 +58,8 @@ limits! {
     CONSTANT_NESTING = 128;
     /// Records in one root signature, counting again the ranges that its tables share.
     ROOT_SIGNATURE_RECORDS = 1 << 20;
+    /// Bytes of a root signature's HLSL text, and of what its macros expand to.
+    ROOT_SIGNATURE_TEXT = 1 << 22;
     /// Source files embedded in one shader.
     SOURCE_FILES = 1 << 20;
     /// Bytes in all the semantic names of one part, whose elements can share one long name.

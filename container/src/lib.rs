@@ -15,6 +15,7 @@ pub mod psv;
 pub mod rdat;
 pub mod root_signature;
 pub mod signature;
+pub mod sizes;
 mod small_parts;
 mod strings;
 mod version;

@@ -2,7 +2,21 @@
 
 use dxil_base::{put, text::Put};
 
-use crate::{Container, DigestState, Part};
+use crate::{Container, DigestState, FourCc, Part};
+
+/// What a part holds, in a container of any shader model.
+pub(crate) fn content(tag: FourCc) -> &'static str {
+    tag.description().unwrap_or(match &tag.0 {
+        b"SHDR" | b"SHEX" => "Shader Model 4/5 program",
+        b"ISGN" => "Shader Model 4/5 input signature",
+        b"OSGN" | b"OSG5" => "Shader Model 4/5 output signature",
+        b"PCSG" => "Shader Model 5 patch constant signature",
+        b"SDBG" | b"SPDB" => "Shader Model 4/5 debug information",
+        b"IFCE" => "Shader Model 5 interfaces",
+        b"Aon9" => "Direct3D 9 program",
+        _ => "unknown",
+    })
+}
 
 /// Appends one row for each part: its tag, the offset of its header, the size of its payload and
 /// what it holds.
@@ -16,7 +30,7 @@ pub fn dump_parts(parts: &[Part], out: &mut Vec<u8>) {
             part.offset,
             part.data.len()
         );
-        out.put(part.tag.description().unwrap_or("unknown"));
+        out.put(content(part.tag));
         if let Ok(program) = part.program() {
             let prefix = program.kind.profile_prefix().unwrap_or("unknown");
             let model = program.shader_model;

@@ -5,20 +5,30 @@
 mod binary;
 mod coverage;
 mod hlsl;
+mod text;
 mod values;
 
 use binrw::{BinRead, BinWrite};
 use dxil_base::Result;
 
-use crate::ResourceClass;
+use crate::{Container, FourCc, ResourceClass};
 
 pub use coverage::{Coverage, Slot, SlotOwner};
+pub use text::HlslOptions;
 pub use values::*;
 
 /// A count of descriptors that has no end.
 pub const UNBOUNDED: u32 = u32::MAX;
 /// An offset in a table that means "after the range before".
 pub const APPEND: u32 = u32::MAX;
+
+/// An RTS0 payload in a signed container of its own, as `dxc -Frs` writes and
+/// `CreateRootSignature` takes it.
+pub fn in_container(payload: &[u8]) -> Result<Vec<u8>> {
+    let mut container = Container::default();
+    container.set_part(FourCc::RTS0, payload);
+    container.to_bytes_signed()
+}
 
 /// An RTS0 payload of any version.
 #[derive(Clone, Debug, PartialEq)]

@@ -109,6 +109,12 @@ impl Filter {
         self.0 >> 7 == 1
     }
 
+    /// The filter that has this name, in any case.
+    pub(super) fn from_name(name: &str) -> Option<Self> {
+        let mut known = (0..4 << 7).map(Self).filter(|filter| filter.is_known());
+        known.find(|filter| filter.to_string().eq_ignore_ascii_case(name))
+    }
+
     fn words(self) -> Option<(&'static str, &'static str)> {
         let reduction = ["", "COMPARISON_", "MINIMUM_", "MAXIMUM_"].get(self.0 as usize >> 7)?;
         let interpolation = match self.0 & 0x7f {

@@ -14,6 +14,7 @@ Examples:
   dxil-dump --resources --types water.h      bindings and layouts, from a -Fh header
   dxil-dump --json build/shaders             one line of JSON for each shader in a directory
   dxil-dump --stats --json water.cso         figures for a budget
+  dxil-dump --sizes --scan game.pak          where the bytes of a pack's shaders go
   dxil-dump --sources --out-dir src a.pdb    the files that it was compiled from
   dxil-dump --out-dir listings build         one listing for each shader
 
@@ -63,6 +64,11 @@ pub struct Arguments {
     /// Each part's tag, offset and size, and the state of the digest
     #[arg(long, help_heading = "Views")]
     parts: bool,
+
+    /// Bytes by part, summed over all the files
+    #[arg(long, help_heading = "Views", conflicts_with_all = TEXT_ONLY)]
+    #[arg(conflicts_with_all = ["out_dir", "stats", "parts", "resources", "root_signature", "types"])]
+    pub sizes: bool,
 
     /// The table of resource bindings, in DXC's words or LLVM's
     #[arg(long, help_heading = "Views", value_name = "STYLE")]

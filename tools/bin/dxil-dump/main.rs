@@ -1,6 +1,7 @@
 //! dxil-dump: prints a shader as DXC does, and in ways that DXC does not.
 
 mod arguments;
+mod sizes;
 mod views;
 
 use std::{
@@ -21,7 +22,11 @@ fn main() -> ExitCode {
 
 fn dump(arguments: Arguments, run: &mut Run) {
     let views = arguments.views();
+    if views.iter().all(|view| view.takes_legacy) {
+        run.take_legacy_bytecode();
+    }
     let shaders = match &arguments.out_dir {
+        _ if arguments.sizes => sizes::print(&arguments.paths, arguments.json, run),
         Some(directory) => to_files(&arguments.paths, &views, directory, run),
         None => {
             let entries = run.entries(&arguments.paths);

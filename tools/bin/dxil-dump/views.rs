@@ -24,6 +24,8 @@ pub struct View {
     pub extension: &'static str,
     /// Whether what it printed before a fault is worth keeping.
     pub prints_up_to_fault: bool,
+    /// Whether it can show a container of Shader Model 4 or 5.
+    pub takes_legacy: bool,
     pub print: Print,
 }
 
@@ -54,6 +56,7 @@ const fn view(extension: &'static str, print: Print) -> View {
     View {
         extension,
         prints_up_to_fault: false,
+        takes_legacy: false,
         print,
     }
 }
@@ -61,6 +64,13 @@ const fn view(extension: &'static str, print: Print) -> View {
 const fn up_to_fault(view: View) -> View {
     View {
         prints_up_to_fault: true,
+        ..view
+    }
+}
+
+const fn of_any_model(view: View) -> View {
+    View {
+        takes_legacy: true,
         ..view
     }
 }
@@ -209,7 +219,7 @@ fn heading(tag: FourCc, report: &mut Report) {
     report.out.push(b'\n');
 }
 
-pub const PARTS: View = up_to_fault(view("parts.txt", |subject, report| {
+pub const PARTS: View = of_any_model(up_to_fault(view("parts.txt", |subject, report| {
     let (input, fault) = subject.file.input_lenient();
     let out = &mut report.out;
     if let Some(wrapper) = input.wrapper() {
@@ -231,15 +241,15 @@ pub const PARTS: View = up_to_fault(view("parts.txt", |subject, report| {
         input.part(tag).map(Part::program).transpose()?;
     }
     Ok(())
-}));
+})));
 
-pub const ROOT_SIGNATURE: View = view("rootsig.hlsl", |subject, report| {
+pub const ROOT_SIGNATURE: View = of_any_model(view("rootsig.hlsl", |subject, report| {
     let shader = Shader::new(subject.file.input()?);
     match root_signatures::write_hlsl(&shader, &mut report.out)? {
         0 => Err(Stop::Lacks("root signature".into())),
         _ => Ok(()),
     }
-});
+}));
 
 pub const JSON: View = view("json", |subject, report| {
     let reflection = reflect::Reflection::of(&Shader::new(subject.file.input()?))?;

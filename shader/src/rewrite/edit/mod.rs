@@ -26,7 +26,7 @@ mod warnings;
 
 use dxil_base::{Result, bail, error};
 use dxil_container::{
-    Container, FourCc,
+    Container, FourCc, Part,
     input::{Form, Input, ShaderFile},
 };
 
@@ -70,6 +70,7 @@ pub struct Edit {
     strips: Vec<Strip>,
     removals: Vec<FourCc>,
     new_parts: Vec<(FourCc, Vec<u8>)>,
+    root_signature: Option<Vec<u8>>,
     sign: bool,
 }
 
@@ -114,14 +115,48 @@ impl Edit {
         self
     }
 
+    /// Embeds a root signature, given as a payload or in a container. Unlike
+    /// [`set_part`](Self::set_part), this puts a new part where the compiler would have.
+    pub fn root_signature(mut self, compiled: impl Into<Vec<u8>>) -> Self {
+        self.root_signature = Some(compiled.into());
+        self
+    }
+
     /// Gives the container a valid digest. Without this, a digest that was valid is made valid
     /// again and any other is kept.
     ///
-    /// A digest claims that the shader is valid, and nothing here checks that: validate the result
-    /// with the `dxil-analysis` crate.
+    /// A digest claims that the shader is valid, and nothing here checks that:
+    /// `dxil_analysis::edit` does.
     pub fn sign(mut self) -> Self {
         self.sign = true;
         self
+    }
+
+    /// Whether no change has been asked for.
+    pub fn is_empty(&self) -> bool {
+        self.rebinds.is_empty() && !self.changes_parts() && !self.sign
+    }
+
+    /// Whether [`sign`](Self::sign) has been asked for.
+    #[doc(hidden)]
+    pub fn signs(&self) -> bool {
+        self.sign
+    }
+
+    /// Whether it only removes parts that no shader needs, so that the result need not be validated.
+    #[doc(hidden)]
+    pub fn keeps_validity(&self) -> bool {
+        use Strip::*;
+        let is_needless =
+            |strip: &Strip| [Debug, Reflection, RootSignature, Private].contains(strip);
+        let mut rest = self.clone();
+        rest.strips.retain(|strip| !is_needless(strip));
+        rest.is_empty()
+    }
+
+    fn changes_parts(&self) -> bool {
+        self.strips.len() + self.removals.len() + self.new_parts.len() > 0
+            || self.root_signature.is_some()
     }
 
     /// Makes the changes to a file in any form, or none of them.
@@ -164,8 +199,7 @@ impl Edit {
         if self.sign && form != Form::Container {
             bail!("only a container can be signed, and this is {form}");
         }
-        let changes_parts = self.strips.len() + self.removals.len() + self.new_parts.len() > 0;
-        if changes_parts && !matches!(form, Form::Container | Form::Parts) {
+        if self.changes_parts() && !matches!(form, Form::Container | Form::Parts) {
             bail!("this is {form}, with no parts to strip, remove or set");
         }
         Ok(())
@@ -182,7 +216,22 @@ impl Edit {
         for (tag, given) in &self.new_parts {
             container.set_part(*tag, payload_in(given, *tag)?);
         }
+        if let Some(given) = &self.root_signature {
+            set_root_signature(container, payload_in(given, FourCc::RTS0)?);
+        }
         Ok(())
+    }
+}
+
+/// The compiler writes a root signature after PSV0.
+fn set_root_signature<'a>(container: &mut Container<'a>, payload: &'a [u8]) {
+    let psv = container.parts.iter().position(|it| it.tag == FourCc::PSV0);
+    match psv.filter(|_| container.part(FourCc::RTS0).is_none()) {
+        Some(psv) => {
+            let part = Part::new(FourCc::RTS0, container.parts[psv].offset, payload);
+            container.parts.insert(psv + 1, part);
+        }
+        None => container.set_part(FourCc::RTS0, payload),
     }
 }
 

@@ -148,6 +148,17 @@ pub(super) fn resources(shader: &Shader) -> Result<Vec<Move>> {
     Ok(views.iter().map(unmoved).collect())
 }
 
+/// Whether the shader has a resource that `name` stands for.
+pub(super) fn has_resource(shader: &Shader, name: &str) -> Result<bool> {
+    let register = name.parse().ok();
+    let is_meant =
+        |it: &Move| it.name == name || it.old.is_allocated() && Some(it.from()) == register;
+    let all = resources(shader)?;
+    // Where names are stripped, any resource may be the one.
+    let is_unknowable = register.is_none() && all.iter().any(|it| it.name.is_empty());
+    Ok(is_unknowable || all.iter().any(is_meant))
+}
+
 /// The resources by name and by first register. Neither need be unique.
 #[derive(Default)]
 struct Index {

@@ -4,7 +4,8 @@ use std::{fmt, str::FromStr};
 
 use dxil_base::{Error, Result, error};
 
-use crate::Register;
+use super::plan;
+use crate::{Register, Shader};
 
 /// A resource and where it is to go, written `NAME=t7,space2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,12 @@ impl Rebind {
     pub fn new(resource: impl fmt::Display, to: Register) -> Self {
         let resource = resource.to_string();
         Self { resource, to }
+    }
+
+    /// Whether a shader has the resource, or may have it under a name that was stripped. An edit of
+    /// many shaders leaves the move out for the others, where it would be an error.
+    pub fn applies_to(&self, shader: &Shader) -> Result<bool> {
+        plan::has_resource(shader, &self.resource)
     }
 }
 

@@ -12,7 +12,10 @@ pub(super) fn about(edit: &Edit, plan: &Plan, edited: &[u8]) -> Vec<String> {
         Err(fault) => return vec![format!("the result cannot be read: {fault}")],
     };
     let mut warnings = Vec::new();
-    let is_set = |tag| edit.new_parts.iter().any(|new| new.0 == tag);
+    let is_set = |tag| {
+        edit.new_parts.iter().any(|new| new.0 == tag)
+            || tag == FourCc::RTS0 && edit.root_signature.is_some()
+    };
     for part in shader.input().parts().iter().filter(|it| is_set(it.tag)) {
         if let Err(fault) = roundtrip::part::rebuild(part.tag, part.data) {
             warnings.push(format!("the new {} part is malformed: {fault}", part.tag));
@@ -51,12 +54,20 @@ fn leftovers(edit: &Edit, plan: &Plan, shader: &Shader) -> impl Iterator<Item = 
             strips(Strip::Reflection) && program().is_some_and(has_needless_names),
             "the program itself has the resources' names, which stay",
         ),
+        (
+            strips(Strip::Reflection) && program().is_some_and(is_library),
+            "a library keeps the names of its resources and functions, in its program and in RDAT",
+        ),
     ];
     (all.into_iter()).filter_map(|(applies, warning)| applies.then_some(warning))
 }
 
+fn is_library(program: &Program) -> bool {
+    (program.shader_model()).is_ok_and(|(kind, _)| kind == ShaderKind::LIBRARY)
+}
+
 /// A library needs its names, for linking.
 fn has_needless_names(program: &Program) -> bool {
-    (program.shader_model()).is_ok_and(|(kind, _)| kind != ShaderKind::LIBRARY)
+    !is_library(program)
         && (program.resources()).is_ok_and(|all| all.iter().any(|it| !it.name.is_empty()))
 }
