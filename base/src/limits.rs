@@ -96,7 +96,7 @@ limits! {
     /// Scalars of one buffer's layout that are paired and given values. The rest are zero.
     BUFFER_SCALARS = 1 << 16;
     /// Bytes that one compressed section may expand to.
-    DECOMPRESSED_SIZE = 1 << 28;
+    DECOMPRESSED_SIZE = 1 << 27;
     /// Bytes of text for one file. Shared types and constants can double it at every level.
     OUTPUT_SIZE = 1 << 28;
     /// Bytes of one name in a comment of `--annotate`. The rest is cut off.

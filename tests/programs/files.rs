@@ -107,6 +107,16 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_finding_that_comes_after() {
+    let mut validate = command("dxil-validate");
+    validate.arg("--json").args(["forms/decal.rootsig"; 1000]);
+    let validate = validate.arg("forms/cut-call.cso").stderr(Stdio::null());
+    let mut child = validate.stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
 fn colour_is_added_only_when_asked_and_changes_no_text() {
     let listing = read("forms/decal.listing");
     let coloured = run("dxil-dump", ["--color", "always", "forms/decal.dxil"]).exits(0);

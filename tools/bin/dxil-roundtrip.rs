@@ -113,6 +113,12 @@ fn try_file(opened: &Opened, arguments: &Arguments, report: &mut Report) -> Resu
         opened.check_output(output)?;
     }
     let trip = round_trip(opened.bytes)?;
+    for fault in &trip.side_faults {
+        report.warning(
+            &opened.entry.path,
+            format_args!("{fault}; it is carried as bytes"),
+        );
+    }
     if trip.difference.is_some() {
         report.raise(Status::Finding);
     }
@@ -157,6 +163,8 @@ struct Row<'a> {
     layers: Vec<&'static str>,
     parts: Vec<PartRow>,
     difference: Option<DifferenceRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -195,6 +203,7 @@ impl<'a> Row<'a> {
             layers: trip.layers.iter().map(|layer| layer.name()).collect(),
             parts: parts.collect(),
             difference: trip.difference.as_ref().map(difference),
+            warnings: trip.side_faults.iter().map(ToString::to_string).collect(),
         }
     }
 }

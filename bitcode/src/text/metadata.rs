@@ -90,6 +90,10 @@ impl Printer<'_> {
                 {
                     text.clear();
                     self.typed_constant(&mut text, value);
+                    // It will end the listing, which needs the memory to reach its limit.
+                    if is_full(&text) {
+                        return;
+                    }
                     self.cache.add(&text)
                 }
                 _ => continue,

@@ -1,7 +1,7 @@
 //! Reading and writing PSV0.
 
 use binrw::{BinRead, BinWrite};
-use dxil_base::{Context, Result, bail, error};
+use dxil_base::{Context, Error, Result, bail, error};
 
 use super::{
     BindingFlags, BindingType, Dependency, Element, Psv, Resource, RuntimeInfo,
@@ -197,6 +197,13 @@ fn finish_record(
 impl<'a> Psv<'a> {
     /// Decodes the payload.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let (psv, fault) = Self::parse_lenient(bytes)?;
+        fault.map_or(Ok(psv), Err)
+    }
+
+    /// Decodes the runtime information, and as much as it can of the tables after it. The fault that
+    /// stopped it comes with them.
+    pub fn parse_lenient(bytes: &'a [u8]) -> Result<(Self, Option<Error>)> {
         let mut reader = Reader::new(bytes);
         let (info, references) = RuntimeInfo::read(&mut reader)?;
         let resource_size = RESOURCE_SIZES[usize::from(info.version() >= 2)];
@@ -205,9 +212,15 @@ impl<'a> Psv<'a> {
             resource_size,
             ..Self::for_validator(crate::Version::new(1, 0))
         };
-        psv.read_resources(&mut reader)?;
+        let fault = psv.read_tables(&mut reader, &references).err();
+        Ok((psv, fault))
+    }
+
+    fn read_tables(&mut self, reader: &mut Reader<'a>, references: &References) -> Result<()> {
+        let info = self.info;
+        self.read_resources(reader)?;
         if info.version() >= 1 {
-            psv.read_signatures(&mut reader, &references)?;
+            self.read_signatures(reader, references)?;
             for mut dependency in info.blank_dependencies() {
                 let table = reader.table(dependency.masks.len(), 4, "dependency table")?;
                 dependency
@@ -215,11 +228,11 @@ impl<'a> Psv<'a> {
                     .iter_mut()
                     .zip(words(table))
                     .for_each(|(mask, word)| *mask = word);
-                psv.dependencies.push(dependency);
+                self.dependencies.push(dependency);
             }
         }
-        psv.slack = reader.rest();
-        Ok(psv)
+        self.slack = reader.rest();
+        Ok(())
     }
 
     fn known_resource_size(&self) -> usize {

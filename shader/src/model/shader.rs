@@ -4,7 +4,7 @@ use crate::Program;
 use dxil_base::{Error, Result, error};
 use dxil_bitcode::ir::Module;
 use dxil_container::{FourCc, input::Input};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// One of the modules that a file can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,7 @@ pub struct Shader<'a> {
     input: Input<'a>,
     /// By part, then by depth.
     modules: [[Slot; 3]; 3],
+    side_faults: Mutex<Vec<Error>>,
 }
 
 impl<'a> Shader<'a> {
@@ -66,12 +67,38 @@ impl<'a> Shader<'a> {
         Self {
             input,
             modules: Default::default(),
+            side_faults: Mutex::default(),
         }
     }
 
     /// The parts, or the bitcode.
     pub fn input(&self) -> &Input<'a> {
         &self.input
+    }
+
+    /// Why each part that a view has so far gone without does not decode. A damaged part beside the
+    /// modules fails only the views of that part; the others go on, and leave its fault here.
+    pub fn side_faults(&self) -> Vec<Error> {
+        let faults = self.side_faults.lock();
+        faults.unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Decodes a part that a view can do without, if it is there and decodes.
+    pub(crate) fn side_part<T>(
+        &self,
+        tag: FourCc,
+        parse: impl FnOnce(&'a [u8]) -> Result<T>,
+    ) -> Option<T> {
+        let decoded = self.input.decode(tag, parse);
+        decoded.map_err(|fault| self.note_side_fault(fault)).ok()?
+    }
+
+    pub(crate) fn note_side_fault(&self, fault: Error) {
+        let faults = self.side_faults.lock();
+        let mut faults = faults.unwrap_or_else(PoisonError::into_inner);
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
     }
 
     /// Whether the file, or the PDB attached to it, holds this module. A STAT part may hold other

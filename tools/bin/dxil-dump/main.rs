@@ -9,6 +9,7 @@ use std::{
     process::ExitCode,
 };
 
+use dxil_shader::Shader;
 use dxil_tools::{Entry, Opened, Reader, Report, Run, highlight, out_dir};
 
 use crate::{
@@ -88,7 +89,12 @@ fn show(opened: &Opened, views: &[View], stem: Option<&Path>, report: &mut Repor
         Ok(file) => file,
         Err(fault) => return report.error(&entry.path, fault),
     };
-    let subject = Subject { entry, file, stem };
+    let subject = Subject {
+        entry,
+        file,
+        shader: file.input().map(Shader::new),
+        stem,
+    };
     let mut last_fault = None;
     for view in views {
         let start = report.out.len();
@@ -110,5 +116,12 @@ fn show(opened: &Opened, views: &[View], stem: Option<&Path>, report: &mut Repor
                 last_fault = Some(fault);
             }
         }
+    }
+    for fault in subject.shader.iter().flat_map(Shader::side_faults) {
+        let fault = file.locate(fault);
+        report.warning(
+            &entry.path,
+            format_args!("{fault}; what this part says is left out"),
+        );
     }
 }

@@ -35,6 +35,8 @@ type Print = fn(&Subject, &mut Report) -> Result<(), Stop>;
 pub struct Subject<'a> {
     pub entry: &'a Entry,
     pub file: &'a ShaderFile<'a>,
+    /// Shared by the views, so that each module is decoded once.
+    pub shader: Result<Shader<'a>, Error>,
     /// With `--out-dir`, the path of its output less the extension.
     pub stem: Option<&'a Path>,
 }
@@ -87,10 +89,15 @@ const MODULES: [ModulePart; 3] = [
     ModulePart::Reflection,
 ];
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The shader, whatever it holds.
+    fn any_shader(&self) -> Result<&Shader<'a>, Error> {
+        self.shader.as_ref().map_err(Error::clone)
+    }
+
     /// The shader, which must hold one of these modules.
-    fn shader_with(&self, modules: &[ModulePart]) -> Result<Shader<'_>, Stop> {
-        let shader = Shader::new(self.file.input()?);
+    fn shader_with(&self, modules: &[ModulePart]) -> Result<&Shader<'a>, Stop> {
+        let shader = self.any_shader()?;
         if modules.iter().any(|&module| shader.has(module)) {
             return Ok(shader);
         }
@@ -105,12 +112,12 @@ impl Subject<'_> {
     }
 
     /// The shader, for a view of its code.
-    fn code(&self) -> Result<Shader<'_>, Stop> {
+    fn code(&self) -> Result<&Shader<'a>, Stop> {
         self.shader_with(&[ModulePart::Program, ModulePart::Debug])
     }
 
     /// The shader, for a view that reflection alone can serve.
-    fn shader(&self) -> Result<Shader<'_>, Stop> {
+    fn shader(&self) -> Result<&Shader<'a>, Stop> {
         self.shader_with(&MODULES)
     }
 
@@ -142,7 +149,7 @@ pub const LISTING: View = view("ll", |subject, report| {
     let shader = subject.code()?;
     let mut spill = subject.stem.is_none().then(|| report.spiller());
     highlighted(report, |out| {
-        listing::write_annotated(&shader, out, |_, _, out| {
+        listing::write_annotated(shader, out, |_, _, out| {
             if let Some(spill) = &mut spill {
                 spill(out);
             }
@@ -152,7 +159,7 @@ pub const LISTING: View = view("ll", |subject, report| {
 
 pub const ANNOTATED: View = view("annotated.ll", |subject, report| {
     let shader = subject.code()?;
-    highlighted(report, |out| annotate::write(&shader, out))
+    highlighted(report, |out| annotate::write(shader, out))
 });
 
 pub const RESOURCES: View = view("resources.txt", |subject, report| {
@@ -169,7 +176,7 @@ fn resources(
     report: &mut Report,
 ) -> Result<(), Stop> {
     Ok(listing::write_resources(
-        &subject.shader()?,
+        subject.shader()?,
         dialect,
         &mut report.out,
     )?)
@@ -244,42 +251,42 @@ pub const PARTS: View = of_any_model(up_to_fault(view("parts.txt", |subject, rep
 })));
 
 pub const ROOT_SIGNATURE: View = of_any_model(view("rootsig.hlsl", |subject, report| {
-    let shader = Shader::new(subject.file.input()?);
-    match root_signatures::write_hlsl(&shader, &mut report.out)? {
+    let shader = subject.any_shader()?;
+    match root_signatures::write_hlsl(shader, &mut report.out)? {
         0 => Err(Stop::Lacks("root signature".into())),
         _ => Ok(()),
     }
 }));
 
 pub const JSON: View = view("json", |subject, report| {
-    let reflection = reflect::Reflection::of(&Shader::new(subject.file.input()?))?;
+    let reflection = reflect::Reflection::of(subject.any_shader()?)?;
     let file = subject.entry.path.to_string_lossy();
     report.json_line(&reflect::Document::new(&file, &reflection));
     Ok(())
 });
 
 pub const TYPES: View = view("types.hlsl", |subject, report| {
-    Ok(reflect::write_types(&subject.shader()?, &mut report.out)?)
+    Ok(reflect::write_types(subject.shader()?, &mut report.out)?)
 });
 
 pub const REFLECTION: View = view("reflection.txt", |subject, report| {
-    Ok(reflect::write_d3d12(&subject.shader()?, &mut report.out)?)
+    Ok(reflect::write_d3d12(subject.shader()?, &mut report.out)?)
 });
 
 pub const STATS: View = view("stats.txt", |subject, report| {
-    Stats::of(&subject.code()?)?.write(&mut report.out);
+    Stats::of(subject.code()?)?.write(&mut report.out);
     Ok(())
 });
 
 pub const STATS_JSON: View = view("stats.json", |subject, report| {
-    subject.json(Stats::of(&subject.code()?)?, report);
+    subject.json(Stats::of(subject.code()?)?, report);
     Ok(())
 });
 
 /// With `--out-dir` the files go into a folder of their own, and only the summary is printed.
 pub const SOURCES: View = view("sources.txt", |subject, report| {
-    let shader = Shader::new(subject.file.input()?);
-    let sources = Sources::new(&shader)?;
+    let shader = subject.any_shader()?;
+    let sources = Sources::new(shader)?;
     if sources.is_empty() {
         return Err(Stop::Lacks(
             "sources, and does not name its compiler".into(),

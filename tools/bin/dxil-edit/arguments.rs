@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Parser, ValueEnum};
+use clap::{Parser, ValueEnum};
 use dxil_base::{Result, error};
 use dxil_container::{FourCc, root_signature::RootSignatureVersion};
 use dxil_shader::edit::{Rebind, Strip};
@@ -29,18 +29,17 @@ refusal.";
 /// A digest that was valid is valid again afterwards; any other is left in its state unless --sign.
 #[derive(Parser)]
 #[command(name = "dxil-edit", after_help = EXAMPLES)]
-#[command(group = ArgGroup::new("destination").required(true))]
 pub struct Arguments {
     /// A shader in any form, or - for standard input; with --out-dir, several, and directories
     #[arg(value_name = "PATH", required_unless_present_any = ["files_from", "root_signature"])]
     pub paths: Vec<PathBuf>,
 
     /// Where the result goes, or - for standard output. It may be PATH, and any error leaves it alone
-    #[arg(short, long, value_name = "OUT", group = "destination")]
+    #[arg(short, long, value_name = "OUT", required_unless_present = "out_dir")]
     pub output: Option<PathBuf>,
 
     /// Write one result for each shader into DIR, which may be the directory that they are in
-    #[arg(long, value_name = "DIR", group = "destination")]
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
     pub out_dir: Option<PathBuf>,
 
     /// Move a resource, as in decalMap=t7,space2; where names are stripped, as in t3,space1=t7

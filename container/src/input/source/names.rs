@@ -32,7 +32,7 @@ impl<'a> Declarations<'a> {
     pub fn follow(&mut self, token: Token<'a>, after: &[u8]) {
         match token {
             Token::Word(word) if self.previous == Some(Token::Word(b"define")) => {
-                (self.name, self.is_assigned) = (Some(word), false);
+                (self.name, self.word, self.is_assigned) = (Some(word), Some(word), false);
             }
             Token::Word(b"public" | b"private" | b"protected") => self.word = None,
             Token::Word(word) if self.depth == 0 => self.word = Some(word),

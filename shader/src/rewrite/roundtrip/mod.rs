@@ -18,7 +18,7 @@ use std::fmt;
 
 use dxil_base::{Error, Result, error};
 use dxil_container::{
-    Container, FourCc,
+    Container, FourCc, Part,
     input::{Form, Input, ShaderFile, Wrapper},
 };
 
@@ -74,6 +74,8 @@ pub struct RoundTrip {
     pub parts: Vec<PartTrip>,
     /// Where the result first departs from the input, if it does.
     pub difference: Option<Difference>,
+    /// Why each part that has a known structure was carried as bytes all the same.
+    pub side_faults: Vec<Error>,
 }
 
 /// How far one part was decoded.
@@ -82,8 +84,8 @@ pub struct RoundTrip {
 pub struct PartTrip {
     /// The part.
     pub tag: FourCc,
-    /// The innermost layer that it went through. `None` if it has no structure that is known, and
-    /// so was carried as bytes.
+    /// The innermost layer that it went through. `None` if it has no structure that is known, or
+    /// does not decode, and so was carried as bytes.
     pub deepest: Option<Layer>,
 }
 
@@ -135,15 +137,27 @@ pub(crate) struct Rebuilt {
     difference: Option<Difference>,
 }
 
+impl Rebuilt {
+    fn carried(payload: &[u8]) -> Self {
+        Self {
+            bytes: payload.to_vec(),
+            deepest: None,
+            difference: None,
+        }
+    }
+}
+
 /// Takes a file in any form to the typed model and back.
 ///
-/// A file that cannot be decoded is an error. One that can, but comes back otherwise, has a
-/// [`difference`](RoundTrip::difference).
+/// A file whose frame or modules cannot be decoded is an error. One that can, but comes back
+/// otherwise, has a [`difference`](RoundTrip::difference).
 pub fn round_trip(file: &[u8]) -> Result<RoundTrip> {
     let recognized = ShaderFile::recognize(file)?;
     let trip = recognized.input().and_then(|input| rebuild(&input));
     let mut trip = trip.map_err(|fault| recognized.locate(fault))?;
     trip.difference = (trip.difference).map(|it| it.moved(|fault| recognized.locate(fault)));
+    let side_faults = trip.side_faults.into_iter();
+    trip.side_faults = side_faults.map(|fault| recognized.locate(fault)).collect();
     trip.bytes = reassemble::wrapped(file, &recognized, trip.bytes)?;
     if recognized.wrapper() == Some(Wrapper::Pdb) {
         trip.layers.insert(0, Layer::Pdb);
@@ -161,12 +175,23 @@ fn rebuild(input: &Input) -> Result<RoundTrip> {
             layers: layers(Layer::Bitstream, rebuilt.deepest),
             parts: Vec::new(),
             difference: rebuilt.difference,
+            side_faults: Vec::new(),
         });
     }
 
     let (mut parts, mut payloads, mut difference) = (Vec::new(), Vec::new(), None);
+    // A file without a module is nothing but its other parts.
+    let holds_module = |part: &Part| reassemble::holds_module(part.tag, part.data);
+    let has_module = input.parts().iter().any(holds_module);
+    let mut side_faults = Vec::new();
     for part in input.parts() {
-        let rebuilt = part.decode(|payload| part::rebuild(part.tag, payload))?;
+        let rebuilt = match part.decode(|payload| part::rebuild(part.tag, payload)) {
+            Err(fault) if has_module && !holds_module(part) => {
+                side_faults.push(fault);
+                Rebuilt::carried(part.data)
+            }
+            rebuilt => rebuilt?,
+        };
         let (tag, deepest) = (part.tag, rebuilt.deepest);
         parts.push(PartTrip { tag, deepest });
         payloads.push(rebuilt.bytes);
@@ -187,6 +212,7 @@ fn rebuild(input: &Input) -> Result<RoundTrip> {
         layers: layers(outermost, parts.iter().filter_map(|it| it.deepest).max()),
         parts,
         difference: difference.or_else(own),
+        side_faults,
         bytes,
     })
 }

@@ -48,11 +48,7 @@ pub(crate) fn rebuild(tag: FourCc, payload: &[u8]) -> Result<Rebuilt> {
     }
     let codec = codec(tag);
     let Some(bytes) = codec(payload)? else {
-        return Ok(Rebuilt {
-            bytes: payload.to_vec(),
-            deepest: None,
-            difference: None,
-        });
+        return Ok(Rebuilt::carried(payload));
     };
     let record = |at| {
         let whole = || tag.description().unwrap_or_default().to_owned();

@@ -67,7 +67,7 @@ pub fn write_annotated(
 ) -> Result<()> {
     let program = listed(shader)?;
     let module = program.module();
-    parts::write(shader.input(), program.part(), out)?;
+    parts::write(shader, program.part(), out)?;
     let mut style = Style::default();
     let mut loaded = Cow::Borrowed(module);
     if module.named("dx.version").is_some() {
@@ -103,6 +103,6 @@ fn write_metadata(shader: &Shader<'_>, program: &Program, out: &mut Vec<u8>) -> 
     buffers::write(described, reflection.map(|_| program.module()), out)?;
     bindings::write(described, Dialect::Dxc, out)?;
     view_id::write(described, out)?;
-    subobjects::write(shader.input(), program, stage, out)?;
+    subobjects::write(shader, program, stage, out)?;
     OUTPUT_SIZE.check(out.len())
 }

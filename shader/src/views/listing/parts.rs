@@ -1,10 +1,10 @@
 //! The comments that come from the container's parts.
 
 use super::signatures;
+use crate::Shader;
 use dxil_base::{Result, text::Put};
 use dxil_container::{
-    DebugName, FeatureFlags, FeatureInfo, FourCc, ShaderHash, input::Input, psv::Psv,
-    signature::Signature,
+    DebugName, FeatureFlags, FeatureInfo, FourCc, ShaderHash, psv::Psv, signature::Signature,
 };
 
 /// What each feature flag is called, from bit 0.
@@ -51,8 +51,9 @@ const OPTIONAL_FEATURES: [&str; 2] = [
 ];
 
 /// `listed` is the part that holds the listed module.
-pub(super) fn write(input: &Input<'_>, listed: Option<FourCc>, out: &mut Vec<u8>) -> Result<()> {
-    if let Some(features) = input.decode(FourCc::SFI0, FeatureInfo::parse)? {
+pub(super) fn write(shader: &Shader<'_>, listed: Option<FourCc>, out: &mut Vec<u8>) -> Result<()> {
+    let input = shader.input();
+    if let Some(features) = shader.side_part(FourCc::SFI0, FeatureInfo::parse) {
         write_features(features.flags, out);
     }
     for (tag, title) in [
@@ -60,19 +61,23 @@ pub(super) fn write(input: &Input<'_>, listed: Option<FourCc>, out: &mut Vec<u8>
         (FourCc::OSG1, "Output"),
         (FourCc::PSG1, "Patch Constant"),
     ] {
-        if let Some(signature) = input.decode(tag, Signature::parse)? {
+        if let Some(signature) = shader.side_part(tag, Signature::parse) {
             signatures::write_packed(title, &signature, tag == FourCc::ISG1, out)?;
         }
     }
-    if let Some(part) = input.part(FourCc::ILDN) {
-        write_debug_name(DebugName::parse(part.data).ok(), out);
+    if input.part(FourCc::ILDN).is_some() {
+        write_debug_name(shader.side_part(FourCc::ILDN, DebugName::parse), out);
     }
-    if let Some(hash) = input.decode(FourCc::HASH, ShaderHash::parse)? {
+    if let Some(hash) = shader.side_part(FourCc::HASH, ShaderHash::parse) {
         write_hash(&hash, out);
     }
-    if let Some(program) = listed.and_then(|tag| input.part(tag))
-        && let Some(psv) = input.decode(FourCc::PSV0, Psv::parse)?
+    if let Some(program) = listed.and_then(|tag| input.part_with_pdb(tag))
+        && let Some(part) = input.part(FourCc::PSV0)
+        && let Some((psv, fault)) = shader.side_part(FourCc::PSV0, Psv::parse_lenient)
     {
+        if let Some(fault) = fault {
+            shader.note_side_fault(part.locate(fault));
+        }
         out.put(";\n; Pipeline Runtime Information: \n;\n");
         psv.dump_runtime_info(program.program()?.kind, ";", out);
         out.put(";\n");

@@ -1,10 +1,11 @@
 //! Subobjects: from RDAT, or else from the metadata.
 
 use crate::Program;
+use crate::Shader;
 use crate::subobjects::{self, Declared, Row};
 use dxil_base::{Result, limits::OUTPUT_SIZE, put, text::Put};
 use dxil_container::rdat::RuntimeData;
-use dxil_container::{FourCc, ShaderKind, input::Input};
+use dxil_container::{FourCc, ShaderKind};
 use rustc_hash::FxHashSet;
 
 /// The prefix of a set of flags, each flag's bit and name, and what any other bit prints as.
@@ -31,12 +32,12 @@ const PIPELINE_FLAGS: Flags = (
 );
 
 pub(super) fn write(
-    input: &Input<'_>,
+    shader: &Shader<'_>,
     program: &Program,
     stage: ShaderKind,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    let data = input.decode(FourCc::RDAT, RuntimeData::parse)?;
+    let data = shader.side_part(FourCc::RDAT, RuntimeData::parse);
     if let Some(data) = data.filter(|data| !data.subobjects.rows.is_empty()) {
         return write_list(subobjects::in_rdat(&data), out);
     }

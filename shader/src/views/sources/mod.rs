@@ -53,7 +53,7 @@ impl<'a> Sources<'a> {
     pub fn new(shader: &Shader<'a>) -> Result<Self> {
         let input = shader.input();
         let mut sources = Self {
-            version: input.decode(FourCc::VERS, CompilerVersion::parse)?,
+            version: shader.side_part(FourCc::VERS, CompilerVersion::parse),
             ..Self::default()
         };
         let copier = &mut Copier::default();

@@ -13,7 +13,7 @@ use std::cell::LazyCell;
 
 pub(super) fn explained(shader: &Shader<'_>) -> Result<Vec<Feature>> {
     let program = shader.program()?;
-    let stated = match shader.input().decode(FourCc::SFI0, FeatureInfo::parse)? {
+    let stated = match shader.side_part(FourCc::SFI0, FeatureInfo::parse) {
         Some(features) => features.flags,
         None if program.entry_points()?.is_empty() => FeatureFlags::EMPTY,
         None => program.flags()?.features(),

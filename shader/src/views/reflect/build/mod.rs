@@ -11,7 +11,8 @@ use dxil_base::Result;
 use dxil_bitcode::ir::Module;
 use dxil_container::rdat::RuntimeData;
 use dxil_container::{
-    DebugName, FeatureInfo, FourCc, ResourceClass, ShaderHash, ShaderKind, input::Input,
+    DebugName, FeatureInfo, FourCc, ResourceClass, ShaderHash, ShaderKind,
+    root_signature::RootSignaturePart,
 };
 use std::fmt::Display;
 
@@ -55,7 +56,7 @@ impl Reflection {
         } else {
             Self::default()
         };
-        reflection.add_parts(shader.input(), has_code)?;
+        reflection.add_parts(shader, has_code)?;
         Ok(reflection)
     }
 
@@ -92,33 +93,43 @@ impl Reflection {
     }
 
     /// Adds what only the container says, and what it says in the metadata's stead.
-    fn add_parts(&mut self, input: &Input, has_code: bool) -> Result<()> {
-        let budget = &Default::default();
+    fn add_parts(&mut self, shader: &Shader, has_code: bool) -> Result<()> {
+        let (input, budget) = (shader.input(), &Default::default());
         self.digest = input.container().map(|container| container.digest_state());
         let parts = input.parts().iter().map(|part| PartInfo {
             tag: part.tag.to_string(),
             offset: part.offset as u64,
             size: part.data.len() as u64,
+            fault: None,
         });
         self.parts = parts.collect();
-        let hash = input.decode(FourCc::HASH, ShaderHash::parse)?;
+        let hash = shader.side_part(FourCc::HASH, ShaderHash::parse);
         self.hash = hash.map(|hash| format!("{:032x}", u128::from_be_bytes(hash.digest)));
-        let name = input.decode(FourCc::ILDN, DebugName::parse)?;
+        let name = shader.side_part(FourCc::ILDN, DebugName::parse);
         self.debug_name = name.map(|name| String::from_utf8_lossy(name.name).into_owned());
-        if let Some(info) = input.decode(FourCc::SFI0, FeatureInfo::parse)? {
+        if let Some(info) = shader.side_part(FourCc::SFI0, FeatureInfo::parse) {
             self.features = names(info.flags.iter());
         }
-        if let Some(part) = input.part(FourCc::RTS0) {
+        if let Some(part) = input.part(FourCc::RTS0)
+            && shader
+                .side_part(part.tag, RootSignaturePart::parse)
+                .is_some()
+        {
             self.root_signature = Some(part.decode(|it| pipeline::root_signature(it, budget))?);
         }
-        if let Some(part) = input.part(FourCc::RDAT) {
-            let data = part.decode(RuntimeData::parse)?;
+        if let Some(data) = shader.side_part(FourCc::RDAT, RuntimeData::parse) {
             if !data.subobjects.rows.is_empty() {
                 self.subobjects = pipeline::subobjects(subobjects::in_rdat(&data), budget)
-                    .map_err(|fault| fault.in_part(part.tag))?;
+                    .map_err(|fault| fault.in_part(FourCc::RDAT))?;
             }
             if !has_code {
                 self.exports = library::exports_in_rdat(&data, budget)?;
+            }
+        }
+        for fault in shader.side_faults() {
+            let mut parts = self.parts.iter_mut();
+            if let Some(part) = parts.find(|part| Some(&*part.tag) == fault.part()) {
+                part.fault = Some(fault.to_string());
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ use dxil_container::{FourCc, ShaderKind, rdat::RuntimeData};
 /// a PDB, the output of `-Fre`, or a library without RDAT, whose functions come from its code.
 pub fn write_d3d12(shader: &Shader, out: &mut Vec<u8>) -> Result<()> {
     let input = shader.input();
-    let data = input.decode(FourCc::RDAT, RuntimeData::parse)?;
+    let data = shader.side_part(FourCc::RDAT, RuntimeData::parse);
     let mut before_code = input.parts().iter().take_while(|it| it.tag != FourCc::DXIL);
     if let (Some(data), Some(part)) = (&data, before_code.find(|it| it.tag == FourCc::RDAT)) {
         data.dump(out).map_err(|fault| part.locate(fault))?;

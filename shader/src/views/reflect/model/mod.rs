@@ -95,6 +95,10 @@ model! {
         /// The bytes of its payload.
         size: u64,
     }
+    optional {
+        /// Why the part does not decode, where the model lacks what it would have said.
+        fault: String,
+    }
 }
 
 fn text<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
