@@ -69,7 +69,8 @@ pub(crate) struct Form {
     pub(crate) operands: u32,
     /// Whether it left a type to be inferred, as older writers do.
     pub(crate) implicit_type: bool,
-    /// What a symbol or attachment record is about, since those come in any order.
+    /// What a symbol or attachment record is about, since those come in any order. For
+    /// SETTYPE, the type's index, since an expression that follows need not have that type.
     pub(crate) subject: Option<Value>,
     /// An index into [`Layout::respellings`].
     pub(crate) respelling: Option<u32>,

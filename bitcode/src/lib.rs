@@ -1,4 +1,11 @@
-//! Read, write and print LLVM 3.7 bitcode without LLVM.
+//! Read, write, print, parse, analyse, edit and verify LLVM 3.7 bitcode without LLVM.
+//!
+//! | to | use |
+//! |---|---|
+//! | look at a module | [`Module::read`], and the types in [`ir`] |
+//! | turn it into text, and back | [`text::Printer`], [`Module::assemble`] |
+//! | find uses, dominators, loops and `if`s | [`analysis`] |
+//! | change it | [`edit`], then [`Module::verify`] and [`Module::write`] |
 //!
 //! [`Module::read`] decodes a module. [`Module::read_with_layout`] also keeps the producer's
 //! encoding choices in a [`Layout`], with which [`Module::write`] gives the same bytes back, or
@@ -28,8 +35,10 @@ pub mod ir;
 mod layout;
 mod read;
 pub mod text;
+pub mod verify;
 mod write;
 
+pub use assembly::SyntaxError;
 pub use dxil_base::{Error, Result};
 pub use ir::Module;
 pub use layout::Layout;

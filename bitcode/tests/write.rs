@@ -10,12 +10,13 @@ use proptest::{collection::vec, option, prelude::*, sample::Index, test_runner::
 use std::sync::LazyLock;
 
 /// DXC's encodings and other producers', with and without debug information.
-const FIXTURES: [&str; 8] = [
+const FIXTURES: [&str; 9] = [
     "loops.o3.dxil",
     "loops.debug.dxil",
     "every_class.library.dxil",
     "handles.high.dxil",
     "forms/long-vbrs.dxil",
+    "forms/shared-settype.dxil",
     "forms/unabbreviated.dxil",
     "forms/rare-constants.bc",
     "forms/rare-instructions.bc",
@@ -222,4 +223,22 @@ fn a_module_without_its_bodies_is_refused() {
     let module = Module::read_declarations(&sample.bytes).unwrap();
     let error = module.write(&sample.layout).unwrap_err();
     assert!(error.message().contains("has no body"), "{error}");
+}
+
+/// Clang states one type for the addresses in two groupshared arrays of different elements.
+#[test]
+fn a_constant_address_has_the_type_that_its_operands_give() {
+    let file = std::fs::read("../fixtures/forms/shared-settype.dxil").unwrap();
+    let module = Module::read(modules_in(&file).last().unwrap()).unwrap();
+    let listing = std::fs::read_to_string("../fixtures/forms/shared-settype.listing").unwrap();
+    let addresses = |text: &str| -> Vec<String> {
+        let lines = text
+            .lines()
+            .filter(|line| line.contains("getelementptr inbounds ("));
+        lines
+            .map(|line| line.split("  ;").next().unwrap().into())
+            .collect()
+    };
+    assert!(addresses(&listing).len() > 1);
+    assert_eq!(addresses(&text(&module)), addresses(&listing));
 }

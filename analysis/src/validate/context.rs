@@ -171,10 +171,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_lifetime_marker(&self, function: GlobalId) -> bool {
-        matches!(
-            self.module.name(function),
-            b"llvm.lifetime.start" | b"llvm.lifetime.end"
-        )
+        self.module.is_lifetime_marker(function)
     }
 
     /// A type as the listing prints it, for a message.

@@ -135,6 +135,7 @@ impl Cfg {
 
     /// A block's place in a walk of the dominator tree, in which those that it dominates follow
     /// it directly. `None` if it is unreachable.
+    #[doc(hidden)]
     pub fn tree_order(&self, block: BlockId) -> Option<u32> {
         Some(self.tree[block.index()]?.span.first)
     }
@@ -148,6 +149,7 @@ impl Cfg {
     }
 
     /// An edge that closes a loop which nothing leaves, if there is such a loop.
+    #[doc(hidden)]
     pub fn endless_edge(&self, module: &Module, body: &Body) -> Option<(BlockId, BlockId)> {
         self.retreating.first()?;
         let is_exit = |&block: &BlockId| module.successors(body, block).next().is_none();

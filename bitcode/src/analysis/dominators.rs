@@ -81,7 +81,7 @@ impl Search {
         tree
     }
 
-    /// Lengauer and Tarjan's algorithm, with path compression, on positions in the self.
+    /// Lengauer and Tarjan's algorithm, with path compression, on positions in the search.
     fn immediate_dominators(&self, graph: &impl Graph) -> Vec<u32> {
         let count = self.blocks.len();
         let own = |position| Vertex {

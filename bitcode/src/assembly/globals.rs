@@ -1,64 +1,75 @@
-//! Variables, aliases, functions and their attributes.
+//! Variables, aliases and functions.
 
-use super::{Parser, constants::Within, define, lexer::Token, look_up};
+use super::lexer::{Name, Token};
+use super::{Parser, operations::Within, text_of};
 use crate::ir::*;
-use dxil_base::{Result, bail, text::printable};
+use dxil_base::Result;
 
-const OUTSIDE: Within = Within::Constants(0);
+/// The types with which globals are named. A global can be named before its definition, so they
+/// are checked at the end, where the fault can be placed at the mention.
+#[derive(Default)]
+pub(super) struct Mentions<'a> {
+    /// By global.
+    last_types: Vec<Option<TypeId>>,
+    /// Each that has another type than the one before, in the order of the text.
+    to_check: Vec<(Name<'a>, GlobalId, TypeId)>,
+    /// By global, the name in the line that defines it.
+    definitions: Vec<Name<'a>>,
+}
+
+impl Mentions<'_> {
+    #[inline]
+    pub(super) fn last_type(&self, global: GlobalId) -> Option<TypeId> {
+        self.last_types[global.index()]
+    }
+}
 
 impl<'a> Parser<'a> {
-    pub(super) fn declare_global(&mut self, spelled: &'a [u8]) -> Result<()> {
-        let name = self.text_of(spelled);
-        let void = self.module.common.void;
-        define(
-            &mut self.globals,
-            '@',
-            spelled,
-            GlobalId::new(self.module.globals.len()),
-        )?;
-        self.module.globals.push(Global {
-            name,
-            ty: void,
-            value_type: void,
-            linkage: Linkage::EXTERNAL,
-            visibility: 0,
-            dll_storage: 0,
-            thread_local: 0,
-            unnamed_addr: false,
-            alignment: Alignment::default(),
-            section: None,
-            comdat: None,
-            kind: GlobalKind::Variable(Variable::default()),
-        });
+    /// Gives an id to the global whose name is next. Its definition gives it the rest.
+    pub(super) fn declare_global(&mut self) -> Result<()> {
+        let (name, void) = (self.lexer.name(b'@')?, self.module.common.void);
+        let text = text_of(&mut self.module, name);
+        let kind = GlobalKind::Variable(Variable::default());
+        let id = self.module.add_global(text, void, void, kind);
+        self.mentions.last_types.push(None);
+        self.mentions.definitions.push(name);
+        self.globals.define(name, id)
+    }
+
+    /// The global that an operand of type `ty` names.
+    #[inline]
+    pub(super) fn global(&mut self, name: Name<'a>, ty: TypeId) -> Result<GlobalId> {
+        let id = self.globals.look_up(name)?;
+        if self.mentions.last_types[id.index()].replace(ty) != Some(ty) {
+            self.mentions.to_check.push((name, id, ty));
+        }
+        Ok(id)
+    }
+
+    pub(super) fn check_mentions(&self) -> Result<()> {
+        // What looked like a definition may have been the middle of another.
+        for (global, name) in self.module.globals.iter().zip(&self.mentions.definitions) {
+            if global.ty == self.module.common.void {
+                return Err(name.fault("is never defined"));
+            }
+        }
+        for &(name, id, expected) in &self.mentions.to_check {
+            let found = self.module[id].ty;
+            if found != expected {
+                // A call spells out the type of the function, and not that of its address.
+                let spelled = |ty: TypeId| match self.module[ty].pointee() {
+                    Some(pointee) if self.module[pointee].result().is_some() => pointee,
+                    _ => ty,
+                };
+                return Err(self.wrong_type_of(name, spelled(found), spelled(expected)));
+            }
+        }
         Ok(())
     }
 
-    pub(super) fn check_globals_defined(&self) -> Result<()> {
-        match self
-            .module
-            .globals
-            .iter()
-            .find(|it| self.module[it.ty].pointee() != Some(it.value_type))
-        {
-            Some(global) => bail!("@{} is never defined", printable(&self.module[global.name])),
-            None => Ok(()),
-        }
-    }
-
-    /// Gives the global whose name is at `name` the type that its definition states.
-    fn settle(
-        &mut self,
-        mut name: super::Lexer<'a>,
-        value_type: TypeId,
-        address_space: u32,
-    ) -> Result<()> {
-        let pointer = self.module.pointer_to(value_type, address_space);
-        std::mem::swap(&mut self.lexer, &mut name);
-        if let Value::Global(id) = self.value(pointer, OUTSIDE)? {
-            self.module[id].value_type = value_type;
-        }
-        self.lexer = name;
-        Ok(())
+    fn set_type(&mut self, id: GlobalId, value_type: TypeId, address_space: u32) {
+        self.module[id].ty = self.module.pointer_to(value_type, address_space);
+        self.module[id].value_type = value_type;
     }
 
     /// The linkage if one is stated, the visibility and the DLL storage.
@@ -70,89 +81,94 @@ impl<'a> Parser<'a> {
         )
     }
 
-    pub(super) fn variable(&mut self) -> Result<()> {
-        let at_name = self.lexer.clone();
-        let name = self.lexer.name(b'@')?;
-        let id = look_up(&self.globals, '@', name)?;
-        self.lexer.expect(b'=')?;
-        let (linkage, visibility, dll_storage) = self.linkage();
-        let mut thread_local = self.lexer.eat_one_of(&["thread_local"]);
-        if self.lexer.eat(b'(') {
-            thread_local += self
-                .lexer
-                .eat_one_of(&["localdynamic", "initialexec", "localexec"]);
+    fn thread_local(&mut self) -> Result<u32> {
+        let mut mode = self.lexer.eat_one_of(&["thread_local"]);
+        if mode > 0 && self.lexer.eat(b'(') {
+            mode += (self.lexer).eat_one_of(&["localdynamic", "initialexec", "localexec"]);
             self.lexer.expect(b')')?;
         }
+        Ok(mode)
+    }
+
+    pub(super) fn variable(&mut self) -> Result<()> {
+        let name = self.lexer.name(b'@')?;
+        self.lexer.expect(b'=')?;
+        let id = self.globals.look_up(name)?;
+        let (linkage, visibility, dll_storage) = self.linkage();
+        self.module[id].thread_local = self.thread_local()?;
         let global = &mut self.module[id];
         global.linkage = linkage.unwrap_or(Linkage::EXTERNAL);
-        (global.visibility, global.dll_storage, global.thread_local) =
-            (visibility, dll_storage, thread_local);
+        (global.visibility, global.dll_storage) = (visibility, dll_storage);
         global.unnamed_addr = self.lexer.eat_word("unnamed_addr");
         if self.lexer.eat_word("alias") {
-            let (ty, aliasee) = self.aliasee()?;
-            self.module[id].kind = GlobalKind::Alias(aliasee);
-            return self.settle(
-                at_name,
-                self.pointee(ty)?,
-                self.module[ty].address_space().unwrap_or(0),
-            );
+            return self.alias(id);
         }
-        let address_space = if self.lexer.eat_word("addrspace") {
-            self.lexer.argument()?
-        } else {
-            0
-        };
+        let has_space = self.lexer.eat_word("addrspace");
+        let address_space = has_space.then(|| self.lexer.argument()).transpose()?;
         let externally_initialized = self.lexer.eat_word("externally_initialized");
         let is_constant = self.lexer.eat_word("constant");
-        if !is_constant {
-            self.lexer.expect_word("global")?;
+        if !is_constant && !self.lexer.eat_word("global") {
+            return Err(self.lexer.wanted("`global` or `constant`"));
         }
-        let ty = self.ty()?;
-        self.settle(at_name, ty, address_space)?;
-        let is_declaration = matches!(linkage, Some(Linkage::EXTERNAL | Linkage::EXTERN_WEAK));
-        let initializer = (!is_declaration)
-            .then(|| self.value(ty, OUTSIDE))
-            .transpose()?;
+        let ty = self.stored_type(0)?;
+        self.set_type(id, ty, address_space.unwrap_or(0));
+        let is_defined = !matches!(linkage, Some(Linkage::EXTERNAL | Linkage::EXTERN_WEAK));
         self.module[id].kind = GlobalKind::Variable(Variable {
             is_constant,
-            initializer,
+            initializer: is_defined.then(|| self.constant(ty, 0)).transpose()?,
             externally_initialized,
         });
         while self.lexer.eat(b',') {
             if !self.placement(id, name)? {
-                return Err(self.lexer.wanted("a section, comdat or alignment"));
+                return Err(self.lexer.wanted("`section`, `comdat` or `align`"));
             }
         }
         Ok(())
     }
 
-    /// An expression is printed without its type.
-    fn aliasee(&mut self) -> Result<(TypeId, Value)> {
-        if !["bitcast", "getelementptr", "addrspacecast", "inttoptr"].contains(&self.lexer.word()) {
-            return self.typed_value(OUTSIDE);
-        }
-        let mut operands = Vec::new();
-        let (op, ty) = self.expression(Within::Constants(1), &mut operands)?;
-        let operands = self.module.add_list(operands);
-        Ok((
-            ty,
-            self.module
-                .add_constant(ty, ConstantKind::Expression { op, operands }),
-        ))
+    fn alias(&mut self, id: GlobalId) -> Result<()> {
+        let (start, mut operands) = (self.lexer.start, Vec::new());
+        // An expression is printed without its type.
+        let (ty, aliasee) = match self.expression(Within::Constants(1), &mut operands)? {
+            Some((op, ty)) => {
+                let operands = self.module.add_list(operands);
+                let kind = ConstantKind::Expression { op, operands };
+                (ty, self.module.add_constant(ty, kind))
+            }
+            None => {
+                let ty = self.ty()?;
+                (ty, self.constant(ty, 0)?)
+            }
+        };
+        let Type::Pointer {
+            pointee,
+            address_space,
+        } = self.module[ty]
+        else {
+            return Err(self.wrong_type("a pointer", ty, start));
+        };
+        self.set_type(id, pointee, address_space);
+        self.module[id].kind = GlobalKind::Alias(aliasee);
+        Ok(())
     }
 
     /// Reads a section, comdat or alignment, if one is next.
-    fn placement(&mut self, id: GlobalId, mut name: &'a [u8]) -> Result<bool> {
+    fn placement(&mut self, id: GlobalId, own_name: Name<'a>) -> Result<bool> {
         if self.lexer.eat_word("section") {
             let section = self.module.add_text(self.lexer.string()?);
             self.module[id].section = Some(self.module.sections.len());
             self.module.sections.push(section);
         } else if self.lexer.eat_word("comdat") {
+            let mut name = Name {
+                sigil: b'$',
+                ..own_name
+            };
             if self.lexer.eat(b'(') {
                 name = self.lexer.name(b'$')?;
                 self.lexer.expect(b')')?;
             }
-            self.module[id].comdat = Some(look_up(&self.comdats, '$', name)?);
+            let comdat = (self.comdats).mention(name, || add_comdat(&mut self.module, name));
+            self.module[id].comdat = Some(comdat);
         } else if self.lexer.eat_word("align") {
             self.module[id].alignment = self.alignment()?;
         } else {
@@ -161,180 +177,66 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    fn alignment(&mut self) -> Result<Alignment> {
-        let power = |word: &str| word.parse::<u32>().ok().filter(|it| it.is_power_of_two());
-        Ok(Alignment(
-            self.lexer.known("a power of two", power)?.ilog2() as u8 + 1,
-        ))
-    }
-
-    pub(super) fn alignment_option(&mut self) -> Result<Alignment> {
-        if self.lexer.eat_option("align") {
-            self.alignment()
-        } else {
-            Ok(Alignment::default())
-        }
-    }
-
     pub(super) fn comdat(&mut self) -> Result<()> {
-        let spelled = self.lexer.name(b'$')?;
+        let name = self.lexer.name(b'$')?;
         self.lexer.expect(b'=')?;
         self.lexer.expect_word("comdat")?;
-        let selection =
-            self.lexer
-                .eat_one_of(&["any", "exactmatch", "largest", "noduplicates", "samesize"]);
-        let name = self.text_of(spelled);
-        self.module.comdats.push(Comdat {
-            name,
-            selection: selection.max(1),
-        });
-        define(
-            &mut self.comdats,
-            '$',
-            spelled,
-            self.module.comdats.len() - 1,
-        )
-    }
-
-    pub(super) fn calling_convention(&mut self) -> u16 {
-        let known = self.lexer.eat_known(|word| match word {
-            "fastcc" => Some(8),
-            "coldcc" => Some(9),
-            _ => word.strip_prefix("cc")?.parse().ok(),
-        });
-        known.unwrap_or(0)
+        let index = (self.comdats).define(name, || add_comdat(&mut self.module, name))?;
+        let kinds = ["any", "exactmatch", "largest", "noduplicates", "samesize"];
+        match self.lexer.eat_one_of(&kinds) {
+            0 => return Err(self.lexer.wanted("a kind of comdat, such as `any`")),
+            selection => self.module.comdats[index].selection = selection,
+        }
+        Ok(())
     }
 
     pub(super) fn function(&mut self) -> Result<()> {
-        let is_definition = self.lexer.advance() == Token::Word(b"define");
+        let is_definition = self.lexer.word() == b"define";
+        self.lexer.advance();
         let (linkage, visibility, dll_storage) = self.linkage();
         let calling_convention = self.calling_convention().into();
         let mut groups = Vec::new();
-        self.attributes(AttributeSlot::RESULT, &mut groups)?;
+        self.value_attributes(AttributeSlot::RESULT, &mut groups)?;
         let result = self.ty()?;
-        let at_name = self.lexer.clone();
         let name = self.lexer.name(b'@')?;
-        let id = look_up(&self.globals, '@', name)?;
+        let id = self.globals.look_up(name)?;
         self.lexer.expect(b'(')?;
         let mut arguments = Vec::new();
-        let parameters = self.list(b')', |it| {
-            if it.lexer.eat_word("...") {
-                return Ok(None);
-            }
-            let ty = it.ty()?;
-            it.attributes(AttributeSlot::parameter(arguments.len()), &mut groups)?;
-            let is_named = matches!(it.lexer.token, Token::Named(b'%', _));
-            arguments.push((ty, is_named.then(|| it.lexer.name(b'%')).transpose()?));
-            Ok(Some(ty))
+        let (parameters, variadic) = self.parameters(|parser| {
+            let ty = parser.ty()?;
+            parser.value_attributes(AttributeSlot::parameter(arguments.len()), &mut groups)?;
+            arguments.push((ty, parser.lexer.eat_name(b'%')));
+            Ok(ty)
         })?;
-        let ty = self.function_type(result, &parameters);
-        self.settle(at_name, ty, 0)?;
+        let ty = self.function_type(result, parameters, variadic);
+        self.set_type(id, ty, 0);
         let global = &mut self.module[id];
         global.linkage = linkage.unwrap_or(Linkage::EXTERNAL);
         (global.visibility, global.dll_storage) = (visibility, dll_storage);
         global.unnamed_addr = self.lexer.eat_word("unnamed_addr");
-        let attributes = self.attribute_list(groups)?;
-        while self.placement(id, name)? {}
         let mut function = Function {
             calling_convention,
-            attributes,
+            attributes: self.attribute_list(groups)?,
             is_definition,
             ..Function::default()
         };
+        while self.placement(id, name)? {}
         if is_definition {
             let mut attachments = Vec::new();
             while let Token::Named(b'!', _) = self.lexer.token {
                 attachments.push(self.attachment()?);
             }
-            let mut body = self.body(&arguments)?;
+            let mut body = self.body(id, &arguments)?;
             body.attachments = self.module.add_list(attachments);
             function.body = Some(Box::new(body));
         }
         self.module[id].kind = GlobalKind::Function(function);
         Ok(())
     }
+}
 
-    /// `attributes #N = { ... }`.
-    pub(super) fn attribute_group(&mut self) -> Result<()> {
-        self.lexer.advance();
-        let name = self.lexer.name(b'#')?;
-        self.lexer.expect(b'=')?;
-        self.lexer.expect(b'{')?;
-        let mut groups = Vec::new();
-        self.attributes(AttributeSlot::FUNCTION, &mut groups)?;
-        match groups.pop() {
-            Some(group) => define(&mut self.groups, '#', name, group)?,
-            None => return Err(self.lexer.wanted("an attribute")),
-        }
-        self.lexer.expect(b'}')
-    }
-
-    /// Reads any attributes into a new group, and appends its index.
-    pub(super) fn attributes(
-        &mut self,
-        slot: AttributeSlot,
-        groups: &mut Vec<usize>,
-    ) -> Result<()> {
-        let mut attributes = Vec::new();
-        loop {
-            if let Token::Quoted(_) = self.lexer.token {
-                let key = self.module.add_text(self.lexer.string()?);
-                let value = self
-                    .lexer
-                    .eat(b'=')
-                    .then(|| self.lexer.string())
-                    .transpose()?;
-                attributes.push(Attribute::String(
-                    key,
-                    value.map(|it| self.module.add_text(it)),
-                ));
-            } else if self.lexer.word().starts_with(char::is_alphabetic)
-                && let Some(kind) = self.lexer.eat_known(AttributeKind::from_name)
-            {
-                attributes.push(if self.lexer.token == Token::Mark(b'(') {
-                    Attribute::Integer(kind, self.lexer.argument()?)
-                } else if self.lexer.eat(b'=') || kind == AttributeKind::ALIGN {
-                    Attribute::Integer(kind, self.lexer.number()?)
-                } else {
-                    Attribute::Flag(kind)
-                });
-            } else {
-                break;
-            }
-        }
-        if !attributes.is_empty() {
-            let index = self.module.attribute_groups.len();
-            self.module.attribute_groups.push(AttributeGroup {
-                number: index as u64 + 1,
-                slot,
-                attributes,
-            });
-            groups.push(index);
-        }
-        Ok(())
-    }
-
-    /// The list of these groups and of the `#N` that may be next.
-    pub(super) fn attribute_list(
-        &mut self,
-        mut groups: Vec<usize>,
-    ) -> Result<Option<AttributesId>> {
-        if let Token::Named(b'#', name) = self.lexer.token {
-            groups.push(look_up(&self.groups, '#', name)?);
-            self.lexer.advance();
-        }
-        if groups.is_empty() {
-            return Ok(None);
-        }
-        let lists = &mut self.module.attribute_lists;
-        Ok(Some(
-            *self
-                .attribute_lists
-                .entry(groups)
-                .or_insert_with_key(|groups| {
-                    lists.push(groups.clone());
-                    AttributesId::new(lists.len() - 1)
-                }),
-        ))
-    }
+fn add_comdat(module: &mut Module, name: Name) -> usize {
+    let name = text_of(module, name);
+    module.comdats.push(Comdat { name, selection: 1 });
+    module.comdats.len() - 1
 }

@@ -1,172 +1,191 @@
 //! Metadata, and the source locations in it.
 
-use super::{
-    Parser,
-    constants::Within,
-    define,
-    lexer::{Token, slot, unescape},
-    look_up,
-};
+use super::lexer::{Name, Token, slot, unescape};
+use super::{Parser, locals::Site, names::Forward, text_of};
 use crate::ir::*;
-use dxil_base::{Result, bail, limits::METADATA_NESTING};
+use dxil_base::{Result, error, limits::METADATA_NESTING};
+use rustc_hash::FxHashMap;
+
+/// Each string, constant, kind and location is added to the module once.
+#[derive(Default)]
+pub(super) struct Tables<'a> {
+    nodes: Forward<'a, MetadataId>,
+    /// By spelling.
+    strings: FxHashMap<&'a [u8], MetadataId>,
+    constants: FxHashMap<Value, MetadataId>,
+    kinds: FxHashMap<&'a [u8], usize>,
+    location_ids: FxHashMap<MetadataId, LocationId>,
+    /// By location, its node, and where the text first attaches that.
+    locations: Vec<(MetadataId, usize)>,
+}
+
+const EMPTY_NODE: Metadata = Metadata::Node {
+    distinct: false,
+    operands: List::EMPTY,
+};
 
 impl<'a> Parser<'a> {
-    pub(super) fn declare_node(&mut self, name: &'a [u8]) -> Result<()> {
-        if slot(name).is_none() {
-            return Ok(());
-        }
-        let id = self.module.add_metadata(Metadata::Node {
-            distinct: false,
-            operands: List::EMPTY,
-        });
-        define(&mut self.nodes, '!', name, id)
-    }
-
     pub(super) fn metadata_definition(&mut self) -> Result<()> {
         let name = self.lexer.name(b'!')?;
         self.lexer.expect(b'=')?;
-        let distinct = self.lexer.eat_word("distinct");
-        let kind = self.lexer.name(b'!')?;
-        if slot(name).is_none() {
-            self.lexer.expect(b'{')?;
-            let nodes = self.list(b'}', |it| it.node().map(Some))?;
-            let named = NamedMetadata {
-                name: self.text_of(name),
-                operands: self.module.add_list(nodes),
-            };
-            self.module.named_metadata.push(named);
-            return Ok(());
+        if slot(name.spelled).is_none() {
+            return self.named_metadata(name);
         }
-        let id = look_up(&self.nodes, '!', name)?;
-        self.module[id] = if kind.is_empty() {
-            self.tuple(distinct, 0)?
-        } else {
-            self.debug_node(kind, distinct)?
-        };
+        let id = (self.metadata.nodes).define(name, || self.module.add_metadata(EMPTY_NODE))?;
+        let distinct = self.lexer.eat_word("distinct");
+        self.module[id] = self.node_contents(distinct, 0)?;
         Ok(())
     }
 
-    /// `{...}`, whose operands may be nodes that are spelled out in place.
-    fn tuple(&mut self, distinct: bool, depth: usize) -> Result<Metadata> {
+    fn named_metadata(&mut self, name: Name) -> Result<()> {
+        self.open_tuple()?;
+        let nodes = self.list(b'}', |parser| parser.node(0).map(Some))?;
+        let named = NamedMetadata {
+            name: text_of(&mut self.module, name),
+            operands: self.module.add_list(nodes),
+        };
+        self.module.named_metadata.push(named);
+        Ok(())
+    }
+
+    fn open_tuple(&mut self) -> Result<()> {
+        if self.lexer.token != Token::Named(b'!', b"") {
+            return Err(self.lexer.wanted("`!{`"));
+        }
+        self.lexer.advance();
+        self.lexer.expect(b'{')
+    }
+
+    /// `!{...}` or `!DIFile(...)`, inside `depth` others.
+    fn node_contents(&mut self, distinct: bool, depth: usize) -> Result<Metadata> {
         METADATA_NESTING.check(depth)?;
-        self.lexer.expect(b'{')?;
-        let operands = self.list(b'}', |it| {
-            if it.lexer.token != Token::Named(b'!', b"") {
-                return it.metadata_or_null();
+        if let Token::Named(b'!', [b'A'..=b'Z', ..]) = self.lexer.token {
+            return self.debug_node(distinct, depth + 1);
+        }
+        self.open_tuple()?;
+        let operands = self.list(b'}', |parser| parser.metadata_or_null(depth + 1))?;
+        let operands = self.module.add_list(operands);
+        Ok(Metadata::Node { distinct, operands })
+    }
+
+    /// A node, by its number or spelled out.
+    pub(super) fn node(&mut self, depth: usize) -> Result<MetadataId> {
+        match self.lexer.token {
+            Token::Named(b'!', [b'0'..=b'9', ..]) => {
+                let name = self.lexer.name(b'!')?;
+                Ok((self.metadata.nodes).mention(name, || self.module.add_metadata(EMPTY_NODE)))
             }
-            it.lexer.advance();
-            let inner = it.tuple(false, depth + 1)?;
-            Ok(Some(it.module.add_metadata(inner)))
-        })?;
-        Ok(Metadata::Node {
-            distinct,
-            operands: self.module.add_list(operands),
+            Token::Named(b'!', [] | [b'A'..=b'Z', ..]) => {
+                let contents = self.node_contents(false, depth)?;
+                Ok(self.module.add_metadata(contents))
+            }
+            _ => Err(self.lexer.wanted("a node, such as `!7`")),
+        }
+    }
+
+    pub(super) fn metadata_or_null(&mut self, depth: usize) -> Result<Option<MetadataId>> {
+        if self.lexer.eat_word("null") {
+            return Ok(None);
+        }
+        Ok(Some(match self.lexer.token {
+            Token::Named(b'!', spelled @ [b'"', ..]) => self.metadata_string(spelled),
+            Token::Named(b'!', _) => self.node(depth)?,
+            _ => {
+                let ty = self.ty()?;
+                self.wrapped_constant(ty)?
+            }
+        }))
+    }
+
+    /// Takes the token, which is this string.
+    pub(super) fn metadata_string(&mut self, spelled: &'a [u8]) -> MetadataId {
+        self.lexer.advance();
+        *self.metadata.strings.entry(spelled).or_insert_with(|| {
+            let text = self.module.add_text(unescape(spelled));
+            self.module.add_metadata(Metadata::String(text))
         })
     }
 
-    fn node(&mut self) -> Result<MetadataId> {
-        look_up(&self.nodes, '!', self.lexer.name(b'!')?)
+    fn wrapped_constant(&mut self, ty: TypeId) -> Result<MetadataId> {
+        let value = self.constant(ty, 0)?;
+        let known = self.metadata.constants.entry(value);
+        Ok(*known.or_insert_with(|| self.module.add_metadata(Metadata::Value(value))))
     }
 
-    fn metadata_or_null(&mut self) -> Result<Option<MetadataId>> {
-        (!self.lexer.eat_word("null"))
-            .then(|| self.metadata())
-            .transpose()
-    }
-
-    /// A node's number, a string or a constant.
-    pub(super) fn metadata(&mut self) -> Result<MetadataId> {
-        let metadata = match self.lexer.token {
-            Token::Named(b'!', text @ [b'"', ..]) | Token::Quoted(text) => {
-                self.lexer.advance();
-                Metadata::String(self.module.add_text(unescape(text)))
-            }
-            Token::Named(b'!', _) => return self.node(),
-            _ => Metadata::Value(self.typed_value(Within::Constants(0))?.1),
+    /// What follows `metadata` among a call's arguments. Only there can it wrap a local value.
+    pub(super) fn metadata_argument(&mut self) -> Result<MetadataId> {
+        match self.lexer.token {
+            Token::Named(b'!', spelled @ [b'"', ..]) => return Ok(self.metadata_string(spelled)),
+            Token::Named(b'!', _) => return self.node(0),
+            _ => {}
+        }
+        let ty = self.stored_type(0)?;
+        let Some(name) = self.lexer.eat_name(b'%') else {
+            return self.wrapped_constant(ty);
         };
-        Ok(self.module.add_metadata(metadata))
-    }
-
-    fn debug_node(&mut self, name: &[u8], distinct: bool) -> Result<Metadata> {
-        let mut kinds = (0..64).filter_map(DebugKind::from_code);
-        let Some(kind) = kinds.find(|kind| kind.name().as_bytes() == name) else {
-            bail!(
-                "no kind of node is called {}",
-                dxil_base::text::printable(name)
-            );
-        };
-        let empty = |(_, how): &(&str, FieldKind)| match how {
-            FieldKind::Number | FieldKind::Signed => DebugField::Number(0),
-            _ => DebugField::Reference(None),
-        };
-        let mut fields: Vec<_> = kind.fields().iter().map(empty).collect();
-        self.lexer.expect(b'(')?;
-        self.list(b')', |it| {
-            let label = it.lexer.word();
-            it.lexer.advance();
-            let index = kind.fields().iter().position(|field| field.0 == label);
-            match index
-                .filter(|_| it.lexer.eat(b':'))
-                .map(|index| &mut fields[index])
-            {
-                Some(DebugField::Reference(reference)) => *reference = it.metadata_or_null()?,
-                Some(DebugField::Number(number)) => {
-                    *number = it.lexer.word().parse::<i128>().unwrap_or(0) as u64;
-                    it.lexer.advance();
-                    while it.lexer.eat(b'|') {
-                        it.lexer.advance();
-                    }
-                }
-                None => {}
-            }
-            Ok(())
-        })?;
-        Ok(Metadata::Debug {
-            kind,
-            distinct,
-            fields: self.module.add_list(fields),
-        })
+        let id = self.module.add_metadata(EMPTY_NODE);
+        self.module[id] = Metadata::Value(self.local(name, ty, Site::Wrapper(id))?);
+        Ok(id)
     }
 
     /// `!kind !N`.
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let spelled = self.lexer.name(b'!')?;
-        let next = self.kinds.len();
-        let kind = *self.kinds.entry(spelled).or_insert(next);
-        if kind == next {
-            let name = self.text_of(spelled);
-            self.module.metadata_kinds.push(MetadataKind {
-                number: next as u32,
-                name,
-            });
-        }
-        Ok(Attachment {
-            kind,
-            node: self.node()?,
-        })
-    }
-
-    pub(super) fn location(&mut self, node: MetadataId) -> LocationId {
-        let next = LocationId::new(self.locations.len());
-        *self.locations.entry(node).or_insert(next)
-    }
-
-    pub(super) fn fill_locations(&mut self) -> Result<()> {
-        let mut nodes: Vec<_> = self
-            .locations
-            .iter()
-            .map(|(node, id)| (*id, *node))
-            .collect();
-        nodes.sort_unstable();
-        for (_, node) in nodes {
-            let Some(node) = self.module.debug_node(node) else {
-                bail!("a !dbg attachment is not a location");
+        let name = self.attachment_kind()?;
+        let kind = *self.metadata.kinds.entry(name.spelled).or_insert_with(|| {
+            let kind = MetadataKind {
+                number: self.module.metadata_kinds.len() as u32,
+                name: text_of(&mut self.module, name),
             };
+            self.module.metadata_kinds.push(kind);
+            kind.number as usize
+        });
+        Ok(Attachment::new(kind, self.node(0)?))
+    }
+
+    fn attachment_kind(&mut self) -> Result<Name<'a>> {
+        match self.lexer.token {
+            Token::Named(b'!', [first, ..]) if !first.is_ascii_digit() => self.lexer.name(b'!'),
+            _ => Err(self.lexer.wanted("an attachment, such as `!dbg !7`")),
+        }
+    }
+
+    /// Reads the attachments that end an instruction.
+    pub(super) fn attach(&mut self, instruction: &mut Instruction) -> Result<()> {
+        let mut attachments = Vec::new();
+        while self.lexer.eat(b',') {
+            if self.lexer.token != Token::Named(b'!', b"dbg") {
+                attachments.push(self.attachment()?);
+                continue;
+            }
+            self.lexer.advance();
+            let (start, node) = (self.lexer.start, self.node(0)?);
+            let Tables {
+                location_ids,
+                locations,
+                ..
+            } = &mut self.metadata;
+            instruction.location = Some(*location_ids.entry(node).or_insert_with(|| {
+                locations.push((node, start));
+                LocationId::new(locations.len() - 1)
+            }));
+        }
+        instruction.attachments = self.module.add_list(attachments);
+        Ok(())
+    }
+
+    /// Fills in the instructions' locations, once every node is defined.
+    pub(super) fn finish_metadata(&mut self) -> Result<()> {
+        self.metadata.nodes.check_defined()?;
+        for &(node, start) in &self.metadata.locations {
+            let location = self.module.debug_node(node);
+            let location = location.filter(|found| found.kind == DebugKind::DILocation);
+            let location =
+                location.ok_or_else(|| error!("expected a `!DILocation`").at_byte(start))?;
             self.module.locations.push(Location {
-                line: node.number("line").unwrap_or(0) as u32,
-                column: node.number("column").unwrap_or(0) as u32,
-                scope: node.reference("scope"),
-                inlined_at: node.reference("inlinedAt"),
+                line: location.number("line").unwrap_or(0) as u32,
+                column: location.number("column").unwrap_or(0) as u32,
+                scope: location.reference("scope"),
+                inlined_at: location.reference("inlinedAt"),
             });
         }
         Ok(())

@@ -14,6 +14,7 @@ pub use abbreviation::{Abbreviation, Field, Tail};
 pub(crate) use bits::Quirk;
 pub(crate) use decoder::{BlockHeader, Decoder, Event};
 pub(crate) use encoder::Encoder;
+#[doc(hidden)]
 pub use inspect::{dump, first_difference};
 pub(crate) use quick::{TextRecords, UsualRecord};
 

@@ -9,8 +9,8 @@ impl Module {
     /// metadata reaches, which would otherwise be written. What stays is put in LLVM's order, each
     /// item after those that it names.
     ///
-    /// Only the ids of globals, instructions and blocks keep their meaning. It fails, and changes
-    /// nothing, where [`Module::write`] would fail for a bad id.
+    /// Only the ids of globals, instructions and blocks keep their meaning, so
+    /// [`Module::write`] follows no layout afterwards. It fails, and changes nothing, for a bad id.
     pub fn compact(&mut self) -> Result<()> {
         self.remove_globals(|_, _| false)
     }
@@ -134,6 +134,7 @@ impl<'a> Copier<'a> {
             collectors: old.collectors.clone(),
             comdats: old.comdats.clone(),
             metadata_kinds: old.metadata_kinds.clone(),
+            is_compacted: true,
             ..Module::without_types()
         };
         // These pools hold no ids, and only what is reached in them is written.

@@ -37,6 +37,7 @@ impl BodyEditor<'_> {
     ///
     /// It fails, and the function keeps its old body, if a removed instruction is still used, a
     /// block does not end in its only terminator, or an operand has a bad id or the wrong type.
+    /// [`Module::verify`] checks the rest, such as dominance.
     pub fn finish(mut self) -> Result<Moved> {
         let (body, moved) = self
             .renumbered()

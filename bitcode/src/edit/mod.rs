@@ -46,6 +46,7 @@ impl Module {
     /// New operands name instructions by their old ids. A global without a body is left alone, and
     /// so is a body that the instructions do not fit: [`Module::edit_body`] says why, and can do
     /// much more.
+    #[doc(hidden)]
     pub fn insert_instructions(
         &mut self,
         function: GlobalId,

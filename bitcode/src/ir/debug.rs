@@ -76,6 +76,11 @@ macro_rules! debug_kinds {
                 match self { $(Self::$kind => <[&str]>::len(&[$($field),*]),)* }
             }
 
+            pub(crate) fn from_name(name: &[u8]) -> Option<Self> {
+                let kinds = [$(Self::$kind),*];
+                kinds.into_iter().find(|kind| kind.name().as_bytes() == name)
+            }
+
             pub(crate) fn from_code(code: u32) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$kind),)*
@@ -152,6 +157,7 @@ debug_kinds! {
 
 impl DebugKind {
     /// Whether the field of this name is meant to refer to a string.
+    #[doc(hidden)]
     pub fn holds_string(self, field: &str) -> bool {
         match field {
             "flags" => self == Self::DICompileUnit,

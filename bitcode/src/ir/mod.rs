@@ -26,6 +26,7 @@ mod metadata;
 mod module;
 mod types;
 
+#[doc(hidden)]
 pub use crate::analysis::Cfg;
 pub use arena::{
     AttributesId, BlockId, ConstantId, GlobalId, IdRange, InstructionId, List, LocationId,

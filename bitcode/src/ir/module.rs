@@ -46,6 +46,8 @@ pub struct Module {
     /// The first of each type that has no name.
     pub(crate) type_ids: HashTable<TypeId>,
     pub(crate) pools: Pools,
+    /// Whether its ids are no longer those of any file, so that no layout describes it.
+    pub(crate) is_compacted: bool,
 }
 
 index_by! {
@@ -95,6 +97,7 @@ impl Module {
             types: Vec::new(),
             type_ids: HashTable::new(),
             pools: Pools::default(),
+            is_compacted: false,
         }
     }
 
@@ -126,6 +129,19 @@ impl Module {
     #[inline]
     pub fn name(&self, global: GlobalId) -> &[u8] {
         &self[self[global].name]
+    }
+
+    /// Whether a global is one of LLVM's own functions, whose names start with `llvm.`.
+    pub fn is_intrinsic(&self, global: GlobalId) -> bool {
+        self[global].function().is_some() && self.name(global).starts_with(b"llvm.")
+    }
+
+    /// Whether a global is `llvm.lifetime.start` or `llvm.lifetime.end`.
+    pub fn is_lifetime_marker(&self, global: GlobalId) -> bool {
+        matches!(
+            self.name(global),
+            b"llvm.lifetime.start" | b"llvm.lifetime.end"
+        )
     }
 
     /// The type of a value that is used in `body`.

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::record::Record;
 use super::recorder::Recorder;
-use super::values::Site;
+use super::values::{PENDING, Site};
 use crate::bitstream::BlockHeader;
 use crate::codes::{constant as code, unfold_sign};
 use crate::ir::*;
@@ -44,10 +44,18 @@ impl Reader<'_> {
                 ty: self.ty()?,
                 unused: true,
             };
+            self.record.subject = Some(Value::Index(current.ty.index() as u32));
         } else {
-            let kind = self.constant(current.ty)?;
-            let value = self.module.add_constant(current.ty, kind);
-            self.values.known.push((value, current.ty));
+            let (kind, ty) = match self.record.code {
+                code::CE_BINOP..=code::CE_INBOUNDS_GEP
+                    if self.record.code != code::INLINEASM_OLD =>
+                {
+                    self.expression(current.ty)?
+                }
+                _ => (self.constant(current.ty)?, current.ty),
+            };
+            let value = self.module.add_constant(ty, kind);
+            self.values.known.push((value, ty));
             current.unused = false;
         }
         Ok(())
@@ -91,13 +99,6 @@ impl Reader<'_> {
                 ConstantKind::BlockAddress {
                     function: GlobalId::new(0),
                     block: BlockId::new(self.record.word()? as usize),
-                }
-            }
-            code::CE_BINOP..=code::CE_INBOUNDS_GEP => {
-                let start = self.operands_start();
-                ConstantKind::Expression {
-                    op: self.expression(ty)?,
-                    operands: self.operands_since(start),
                 }
             }
             // LLVM takes a record that it does not know for `undef`.
@@ -178,7 +179,60 @@ impl Reader<'_> {
         }
     }
 
-    fn expression(&mut self, ty: TypeId) -> Result<Op> {
+    /// An expression and its type, which for some is not the one that the block states.
+    #[inline(never)]
+    fn expression(&mut self, stated: TypeId) -> Result<(ConstantKind, TypeId)> {
+        let start = self.operands_start();
+        let (op, ty) = match self.record.code {
+            code::CE_GEP | code::CE_INBOUNDS_GEP => self.address(stated)?,
+            code::CE_EXTRACTELT => {
+                let vector = self.typed_constant_operand()?;
+                self.constant_index()?;
+                (Op::ExtractElement, self.vector_element(vector)?)
+            }
+            code::CE_CMP => {
+                let compared = self.typed_constant_operand()?;
+                self.constant_operand(compared)?;
+                let (predicate, flags) = (Predicate(self.record.byte()?), OpFlags::default());
+                let ty = self.module.shaped_like(compared, self.module.common.i1);
+                (Op::Compare { predicate, flags }, ty)
+            }
+            _ => (self.operation_of_type(stated)?, stated),
+        };
+        let operands = self.operands_since(start);
+        Ok((ConstantKind::Expression { op, operands }, ty))
+    }
+
+    /// Clang's pointers have no types, so its writer states one for a whole row of addresses.
+    /// LLVM's reader works each one out from its operands.
+    fn address(&mut self, stated: TypeId) -> Result<(Op, TypeId)> {
+        self.record.implicit_type = self.record.left().is_multiple_of(2);
+        let pointee = (!self.record.implicit_type)
+            .then(|| self.ty())
+            .transpose()?;
+        let mut shape = self.typed_constant_operand()?;
+        let pointer = self.module.scalar_type(shape);
+        self.stated_pointee(pointer, pointee)?;
+        let mut indices = Vec::new();
+        while self.record.left() > 0 {
+            let index_type = self.typed_constant_operand()?;
+            if shape == pointer && self.module.scalar_type(index_type) != index_type {
+                shape = index_type;
+            }
+            // Only a struct's index matters, and LLVM needs that to come first.
+            let id = self.record.operands[self.record.taken - 1] as usize;
+            indices.push(self.values.known.get(id).map_or(PENDING, |known| known.0));
+        }
+        let address_space = self.module[pointer].address_space().unwrap_or(0);
+        let ty = self.module.addressed_type(pointer, &indices).map(|target| {
+            let result = self.module.pointer_to(target, address_space);
+            self.module.shaped_like(shape, result)
+        });
+        let in_bounds = self.record.code == code::CE_INBOUNDS_GEP;
+        Ok((Op::GetElementPtr { in_bounds }, ty.unwrap_or(stated)))
+    }
+
+    fn operation_of_type(&mut self, ty: TypeId) -> Result<Op> {
         Ok(match self.record.code {
             code::CE_BINOP => {
                 let op = self.binary_op(ty)?;
@@ -200,12 +254,6 @@ impl Reader<'_> {
                     .try_for_each(|ty| self.constant_operand(ty))?;
                 Op::Select
             }
-            code::CE_EXTRACTELT => {
-                let vector = self.typed_constant_operand()?;
-                self.vector_element(vector)?;
-                self.constant_index()?;
-                Op::ExtractElement
-            }
             code::CE_INSERTELT => {
                 [ty, self.vector_element(ty)?]
                     .into_iter()
@@ -213,7 +261,7 @@ impl Reader<'_> {
                 self.constant_index()?;
                 Op::InsertElement
             }
-            code::CE_SHUFFLEVEC | code::CE_SHUFVEC_EX => {
+            _ => {
                 let source = if self.record.code == code::CE_SHUFVEC_EX {
                     self.ty()?
                 } else {
@@ -225,30 +273,6 @@ impl Reader<'_> {
                     .into_iter()
                     .try_for_each(|ty| self.constant_operand(ty))?;
                 Op::ShuffleVector
-            }
-            code::CE_CMP => {
-                let compared = self.typed_constant_operand()?;
-                self.constant_operand(compared)?;
-                Op::Compare {
-                    predicate: Predicate(self.record.byte()?),
-                    flags: OpFlags::default(),
-                }
-            }
-            _ => {
-                self.record.implicit_type = self.record.left().is_multiple_of(2);
-                let stated = if self.record.implicit_type {
-                    None
-                } else {
-                    Some(self.ty()?)
-                };
-                let pointer = self.typed_constant_operand()?;
-                self.stated_pointee(self.module.scalar_type(pointer), stated)?;
-                while self.record.left() > 0 {
-                    self.typed_constant_operand()?;
-                }
-                Op::GetElementPtr {
-                    in_bounds: self.record.code == code::CE_INBOUNDS_GEP,
-                }
             }
         })
     }

@@ -37,6 +37,7 @@ impl Module {
     }
 
     /// As [`Module::read_declarations`], but it also skips attributes and the names of globals.
+    #[doc(hidden)]
     pub fn read_metadata(bitcode: &[u8]) -> Result<Self> {
         let mut reader = Reader::new(bitcode, None)?;
         reader.only_metadata = true;

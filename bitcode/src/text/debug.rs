@@ -1,25 +1,10 @@
 //! Nodes of debug information.
 
-use super::dwarf::{Codes, ENCODINGS, LANGUAGES, TAGS, VIRTUALITIES};
+use super::dwarf::{self, Codes, ENCODINGS, FLAGS, LANGUAGES, OPERATIONS, TAGS, VIRTUALITIES};
 use super::{Printer, names::put_quoted, put_list};
 use crate::ir::{DebugField, DebugKind, MetadataId};
 use dxil_base::text::Put;
 use std::sync::OnceLock;
-
-const TAG_BASE_TYPE: u16 = 0x24;
-const TAG_TEMPLATE_VALUE: u16 = 0x30;
-const TAG_AUTO_VARIABLE: u16 = 0x100;
-
-/// The values of the two lowest bits of `flags`.
-const ACCESS: [&str; 3] = ["Private", "Protected", "Public"];
-
-/// The other bits of `flags`, from bit 2.
-#[rustfmt::skip]
-const FLAGS: [&str; 13] = [
-    "FwdDecl", "AppleBlock", "BlockByrefStruct", "Virtual", "Artificial", "Explicit", "Prototyped",
-    "ObjcClassComplete", "ObjectPointer", "Vector", "StaticMember", "LValueReference",
-    "RValueReference",
-];
 
 /// The printed fields of a kind of node, in order. One marked `!` is printed even when it is
 /// zero, empty or null. Then the fields that can hold nodes, in the order that LLVM walks them.
@@ -83,7 +68,7 @@ fn declaration(kind: DebugKind) -> (&'static str, &'static str) {
 
 /// How a field's value is spelled.
 #[derive(Clone, Copy, Debug)]
-enum Spelling {
+pub(crate) enum Spelling {
     /// A number of 32 bits, or a reference to anything.
     Plain,
     Wide,
@@ -95,7 +80,7 @@ enum Spelling {
     String,
 }
 
-fn spelling(kind: DebugKind, name: &str) -> Spelling {
+pub(crate) fn spelling(kind: DebugKind, name: &str) -> Spelling {
     match name {
         _ if kind.holds_string(name) => Spelling::String,
         "value" if kind == DebugKind::DIEnumerator => Spelling::Signed,
@@ -191,11 +176,14 @@ fn number(field: DebugField) -> u64 {
 
 /// Whether the node's tag makes a field that is otherwise always printed go without saying.
 fn is_implied(kind: DebugKind, name: &str, fields: &[DebugField], value: u64) -> bool {
-    let tag = || fields.first().map_or(0, |&tag| number(tag) as u16);
+    let tag = || fields.first().map(|&tag| u32::from(number(tag) as u16));
     match kind {
-        DebugKind::DIBasicType => name == "tag" && tag() == TAG_BASE_TYPE,
-        DebugKind::DITemplateValueParameter => name == "tag" && tag() == TAG_TEMPLATE_VALUE,
-        DebugKind::DILocalVariable => name == "arg" && value == 0 && tag() == TAG_AUTO_VARIABLE,
+        DebugKind::DIBasicType | DebugKind::DITemplateValueParameter => {
+            name == "tag" && tag() == dwarf::implied_tag(kind)
+        }
+        DebugKind::DILocalVariable => {
+            name == "arg" && value == 0 && tag() == Some(dwarf::TAG_AUTO_VARIABLE)
+        }
         // LLVM leaves out a language of 0 although it means to print it.
         DebugKind::DICompileUnit => name == "language" && value == 0,
         _ => false,
@@ -275,16 +263,19 @@ fn put_number(out: &mut Vec<u8>, value: u64, spelling: Spelling) {
 }
 
 fn put_flags(out: &mut Vec<u8>, flags: u32) {
-    let access = (flags as usize & 3)
-        .checked_sub(1)
-        .map(|index| ACCESS[index]);
-    let others = (2..).zip(FLAGS).filter(|(bit, _)| flags >> bit & 1 != 0);
-    let mut separator = "";
-    for name in access.into_iter().chain(others.map(|flag| flag.1)) {
-        out.put(separator).put("DIFlag").put(name);
-        separator = " | ";
+    const ACCESS: u32 = 3;
+    let bits = (2..u32::BITS).map(|bit| flags & 1 << bit);
+    let (mut separator, mut unnamed) = ("", flags);
+    for flag in [flags & ACCESS]
+        .into_iter()
+        .chain(bits)
+        .filter(|&flag| flag != 0)
+    {
+        if let Some(name) = FLAGS.name(flag) {
+            out.put(separator).put(FLAGS.prefix).put(name);
+            (separator, unnamed) = (" | ", unnamed & !flag);
+        }
     }
-    let unnamed = flags & u32::MAX << (2 + FLAGS.len());
     if unnamed != 0 || separator.is_empty() {
         out.put(separator).put_int(unnamed);
     }
@@ -295,17 +286,20 @@ fn put_expression(out: &mut Vec<u8>, words: &[DebugField]) {
     let start = out.len();
     let mut rest = words;
     while let Some((&operation, after)) = rest.split_first() {
-        let (name, arguments) = match (number(operation), after.len()) {
-            (0x06, _) => ("DW_OP_deref", 0),
-            (0x22, 1..) => ("DW_OP_plus", 1),
-            (0x9D, 2) => ("DW_OP_bit_piece", 2),
+        let name = u32::try_from(number(operation))
+            .ok()
+            .and_then(|code| OPERATIONS.name(code));
+        let (name, arguments) = match (name, after.len()) {
+            (Some(name @ "deref"), _) => (name, 0),
+            (Some(name @ "plus"), 1..) => (name, 1),
+            (Some(name @ "bit_piece"), 2) => (name, 2),
             _ => {
                 out.truncate(start);
                 return put_list(out, words, |out, &word| _ = out.put_int(number(word)));
             }
         };
         out.put(if rest.len() < words.len() { ", " } else { "" });
-        out.put(name);
+        out.put(OPERATIONS.prefix).put(name);
         for &argument in &after[..arguments] {
             out.put(", ").put_int(number(argument));
         }

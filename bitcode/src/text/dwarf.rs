@@ -1,22 +1,57 @@
 //! The names that DWARF gives its codes.
 
+use crate::ir::DebugKind;
+
 /// A family of codes.
 #[derive(Debug)]
-pub(super) struct Codes {
-    pub(super) prefix: &'static str,
+pub(crate) struct Codes {
+    pub(crate) prefix: &'static str,
     /// Sorted by code.
     names: &'static [(u32, &'static str)],
 }
 
 impl Codes {
-    pub(super) fn name(&self, code: u32) -> Option<&'static str> {
+    pub(crate) fn name(&self, code: u32) -> Option<&'static str> {
         let index = self.names.binary_search_by_key(&code, |name| name.0).ok()?;
         Some(self.names[index].1)
     }
+
+    /// The code of a name with its prefix.
+    pub(crate) fn code(&self, word: &str) -> Option<u32> {
+        let name = word.strip_prefix(self.prefix)?;
+        Some(self.names.iter().find(|known| known.1 == name)?.0)
+    }
 }
 
+pub(crate) const TAG_AUTO_VARIABLE: u32 = 0x100;
+
+/// The tag that goes without saying in a node of this kind.
+pub(crate) fn implied_tag(kind: DebugKind) -> Option<u32> {
+    match kind {
+        DebugKind::DIBasicType => Some(0x24),
+        DebugKind::DITemplateValueParameter => Some(0x30),
+        _ => None,
+    }
+}
+
+/// The only operations that LLVM 3.7 knows in an expression.
 #[rustfmt::skip]
-pub(super) const TAGS: Codes = Codes { prefix: "DW_TAG_", names: &[
+pub(crate) const OPERATIONS: Codes = Codes { prefix: "DW_OP_", names: &[
+    (0x06, "deref"), (0x22, "plus"), (0x9D, "bit_piece"),
+] };
+
+/// LLVM's own flags. The two lowest bits are one number, and each of the others is a flag.
+#[rustfmt::skip]
+pub(crate) const FLAGS: Codes = Codes { prefix: "DIFlag", names: &[
+    (1, "Private"), (2, "Protected"), (3, "Public"), (1 << 2, "FwdDecl"), (1 << 3, "AppleBlock"),
+    (1 << 4, "BlockByrefStruct"), (1 << 5, "Virtual"), (1 << 6, "Artificial"), (1 << 7, "Explicit"),
+    (1 << 8, "Prototyped"), (1 << 9, "ObjcClassComplete"), (1 << 10, "ObjectPointer"),
+    (1 << 11, "Vector"), (1 << 12, "StaticMember"), (1 << 13, "LValueReference"),
+    (1 << 14, "RValueReference"),
+] };
+
+#[rustfmt::skip]
+pub(crate) const TAGS: Codes = Codes { prefix: "DW_TAG_", names: &[
     (0x01, "array_type"), (0x02, "class_type"), (0x03, "entry_point"), (0x04, "enumeration_type"),
     (0x05, "formal_parameter"), (0x08, "imported_declaration"), (0x0A, "label"),
     (0x0B, "lexical_block"), (0x0D, "member"), (0x0F, "pointer_type"), (0x10, "reference_type"),
@@ -43,7 +78,7 @@ pub(super) const TAGS: Codes = Codes { prefix: "DW_TAG_", names: &[
 ] };
 
 #[rustfmt::skip]
-pub(super) const LANGUAGES: Codes = Codes { prefix: "DW_LANG_", names: &[
+pub(crate) const LANGUAGES: Codes = Codes { prefix: "DW_LANG_", names: &[
     (0x01, "C89"), (0x02, "C"), (0x03, "Ada83"), (0x04, "C_plus_plus"), (0x05, "Cobol74"),
     (0x06, "Cobol85"), (0x07, "Fortran77"), (0x08, "Fortran90"), (0x09, "Pascal83"),
     (0x0A, "Modula2"), (0x0B, "Java"), (0x0C, "C99"), (0x0D, "Ada95"), (0x0E, "Fortran95"),
@@ -55,7 +90,7 @@ pub(super) const LANGUAGES: Codes = Codes { prefix: "DW_LANG_", names: &[
 ] };
 
 #[rustfmt::skip]
-pub(super) const ENCODINGS: Codes = Codes { prefix: "DW_ATE_", names: &[
+pub(crate) const ENCODINGS: Codes = Codes { prefix: "DW_ATE_", names: &[
     (0x01, "address"), (0x02, "boolean"), (0x03, "complex_float"), (0x04, "float"),
     (0x05, "signed"), (0x06, "signed_char"), (0x07, "unsigned"), (0x08, "unsigned_char"),
     (0x09, "imaginary_float"), (0x0A, "packed_decimal"), (0x0B, "numeric_string"), (0x0C, "edited"),
@@ -63,6 +98,6 @@ pub(super) const ENCODINGS: Codes = Codes { prefix: "DW_ATE_", names: &[
 ] };
 
 #[rustfmt::skip]
-pub(super) const VIRTUALITIES: Codes = Codes { prefix: "DW_VIRTUALITY_", names: &[
+pub(crate) const VIRTUALITIES: Codes = Codes { prefix: "DW_VIRTUALITY_", names: &[
     (0x00, "none"), (0x01, "virtual"), (0x02, "pure_virtual"),
 ] };

@@ -117,6 +117,7 @@ impl<'a> FunctionPrinter<'a> {
     }
 
     /// From now on prints an argument, block or instruction as `%` and this label, unquoted.
+    #[doc(hidden)]
     pub fn rename(&mut self, value: Value, label: &[u8]) {
         let span = match value {
             Value::Argument(index) => &mut self.arguments[index as usize],

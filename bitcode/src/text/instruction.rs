@@ -315,34 +315,27 @@ pub(super) fn put_alignment(out: &mut Vec<u8>, comma: &str, alignment: Alignment
     }
 }
 
+/// The calling conventions that have names.
+#[rustfmt::skip]
+pub(crate) const CALLING_CONVENTIONS: &[(u16, &str)] = &[
+    (0, "ccc"), (8, "fastcc"), (9, "coldcc"), (10, "ghccc"), (12, "webkit_jscc"), (13, "anyregcc"),
+    (14, "preserve_mostcc"), (15, "preserve_allcc"), (64, "x86_stdcallcc"), (65, "x86_fastcallcc"),
+    (66, "arm_apcscc"), (67, "arm_aapcscc"), (68, "arm_aapcs_vfpcc"), (69, "msp430_intrcc"),
+    (70, "x86_thiscallcc"), (71, "ptx_kernel"), (72, "ptx_device"), (75, "spir_func"),
+    (76, "spir_kernel"), (77, "intel_ocl_bicc"), (78, "x86_64_sysvcc"), (79, "x86_64_win64cc"),
+    (80, "x86_vectorcallcc"),
+];
+
 /// Prints a calling convention other than C's, and a space.
 #[inline]
 pub(super) fn put_calling_convention(out: &mut Vec<u8>, convention: u32) {
-    let name = match convention {
-        0 => return,
-        8 => "fastcc",
-        9 => "coldcc",
-        10 => "ghccc",
-        12 => "webkit_jscc",
-        13 => "anyregcc",
-        14 => "preserve_mostcc",
-        15 => "preserve_allcc",
-        64 => "x86_stdcallcc",
-        65 => "x86_fastcallcc",
-        66 => "arm_apcscc",
-        67 => "arm_aapcscc",
-        68 => "arm_aapcs_vfpcc",
-        69 => "msp430_intrcc",
-        70 => "x86_thiscallcc",
-        71 => "ptx_kernel",
-        72 => "ptx_device",
-        75 => "spir_func",
-        76 => "spir_kernel",
-        77 => "intel_ocl_bicc",
-        78 => "x86_64_sysvcc",
-        79 => "x86_64_win64cc",
-        80 => "x86_vectorcallcc",
-        _ => return out.put("cc").put_int(convention).push(b' '),
-    };
-    out.put(name).push(b' ');
+    if convention == 0 {
+        return;
+    }
+    let mut known = CALLING_CONVENTIONS.iter();
+    match known.find(|(number, _)| u32::from(*number) == convention) {
+        Some((_, name)) => out.put(name),
+        None => out.put("cc").put_int(convention),
+    }
+    .push(b' ');
 }

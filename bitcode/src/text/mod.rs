@@ -19,8 +19,8 @@
 mod attributes;
 mod cache;
 mod constant;
-mod debug;
-mod dwarf;
+pub(crate) mod debug;
+pub(crate) mod dwarf;
 mod fold;
 mod function;
 mod global;
@@ -39,6 +39,8 @@ mod types;
 mod upgrade;
 
 pub use function::FunctionPrinter;
+pub(crate) use instruction::CALLING_CONVENTIONS;
+#[doc(hidden)]
 pub use struct_names::StructNames;
 
 use crate::ir::{BlockId, GlobalId, InstructionId, Module, TypeId};

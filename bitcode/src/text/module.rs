@@ -41,6 +41,21 @@ impl Printer<'_> {
         OUTPUT_SIZE.check(out.len())
     }
 
+    /// Prints one function as [`write`](Self::write) does, after an empty line. Any other global
+    /// is passed over.
+    pub fn write_function(
+        &self,
+        out: &mut Vec<u8>,
+        id: GlobalId,
+        comment: &mut Comment,
+    ) -> Result<()> {
+        if let Some(function) = self.module[id].function() {
+            self.whole_function(out, id, function, comment);
+            out.push(b'\n');
+        }
+        OUTPUT_SIZE.check(out.len())
+    }
+
     fn target(&self, out: &mut Vec<u8>) {
         let module = &*self.module;
         for (word, text) in [

@@ -20,6 +20,7 @@ pub(super) fn loaded(module: &Module) -> Cow<'_, Module> {
 impl Module {
     /// Whether LLVM drops any debug information as it loads the module, for want of a module flag
     /// that gives the version it knows.
+    #[doc(hidden)]
     pub fn has_stale_debug_info(&self) -> bool {
         let version = |flag: &Option<MetadataId>| match *self.node((*flag)?)? {
             [_, Some(key), value, ..] if self.metadata_string(key)? == b"Debug Info Version" => {

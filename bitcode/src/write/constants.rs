@@ -4,6 +4,7 @@ use super::Writer;
 use super::plan::Run;
 use crate::codes::{block, constant as code, fold_sign};
 use crate::ir::*;
+use crate::layout::Form;
 use dxil_base::Result;
 
 impl Writer<'_> {
@@ -13,17 +14,40 @@ impl Writer<'_> {
             let mut current = writer.out.form().map(|_| writer.module.common.i32);
             for index in indices {
                 let constant = writer.module[writer.declared().constants[index]];
-                if current != Some(constant.ty) || writer.out.next_is(code::SETTYPE) {
-                    writer.push_type(constant.ty);
+                let stated = writer.type_to_state(constant, current);
+                if current != Some(stated) || writer.out.next_is(code::SETTYPE) {
+                    writer.push_type(stated);
                     writer.out.record(code::SETTYPE);
                 }
                 let was_recorded = writer.out.form().is_some();
                 writer.constant(constant);
                 // After the layout's last constant may come a SETTYPE that had no effect.
-                current =
-                    Some(constant.ty).filter(|_| !was_recorded || writer.out.form().is_some());
+                current = Some(stated).filter(|_| !was_recorded || writer.out.form().is_some());
             }
         })
+    }
+
+    /// A constant's own type, unless readers work that out and the producer stated another.
+    fn type_to_state(&self, constant: Constant, current: Option<TypeId>) -> TypeId {
+        let module = self.module;
+        let is_computed = match constant.kind {
+            ConstantKind::Expression { op, operands } => match (op, &module[operands]) {
+                (Op::GetElementPtr { .. }, &[pointer, ref indices @ ..]) => module
+                    .addressed_type(self.type_of(pointer), indices)
+                    .is_some(),
+                _ => matches!(op, Op::Compare { .. } | Op::ExtractElement),
+            },
+            _ => false,
+        };
+        let producers = match self.out.form().filter(|_| is_computed) {
+            Some(&Form {
+                subject: Some(Value::Index(index)),
+                ..
+            }) => Some(TypeId::new(index as usize)).filter(|ty| ty.index() < self.listed_types),
+            Some(_) => current,
+            None => None,
+        };
+        producers.unwrap_or(constant.ty)
     }
 
     fn constant(&mut self, constant: Constant) {

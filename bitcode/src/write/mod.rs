@@ -1,6 +1,7 @@
 //! From a module to a bitstream. Every operand, id and count comes from the module; the layout
 //! says only how to spell them.
 
+mod abbreviations;
 mod constants;
 mod function;
 mod globals;
@@ -28,6 +29,8 @@ impl Module {
     /// the wrong type.
     pub fn write(&self, layout: &Layout) -> Result<Vec<u8>> {
         self.check_invariants()?;
+        let plain = Layout::default();
+        let layout = if self.is_compacted { &plain } else { layout };
         // An edit may use a type that the file only implied, or a constant that another function
         // declared. That shows only as it is written, so then the wider choice is tried.
         let mut needs = Needs {

@@ -196,6 +196,12 @@ impl<'a> Output<'a> {
             .enter(id, recorded.map_or(DEFAULT_WIDTH, |block| block.width))?;
         self.outer.push(self.steps);
         self.steps = recorded.map_or(&[], |block| &block.steps);
+        if self.layout.top_level.is_empty() {
+            let in_function = self.outer.len() > 2;
+            for abbreviation in super::abbreviations::for_block(id, in_function)? {
+                self.encoder.define(&abbreviation)?;
+            }
+        }
         self.write_verbatim();
         Ok(())
     }

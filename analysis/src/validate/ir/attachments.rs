@@ -4,7 +4,7 @@ use dxil_base::text::printable;
 use dxil_bitcode::ir::{MetadataId, Module, Op};
 use rustc_hash::FxHashMap;
 
-use super::{Site, well_formed};
+use super::Site;
 use crate::validate::context::fail;
 
 const BRANCH: u64 = 1;
@@ -21,7 +21,6 @@ pub(super) struct Attachments {
     seen: FxHashMap<(usize, MetadataId), MetadataId>,
     /// By control flow hint, whether it has `forcecase`.
     hints: FxHashMap<MetadataId, bool>,
-    ranges: well_formed::Ranges,
 }
 
 impl Attachments {
@@ -30,10 +29,9 @@ impl Attachments {
         for &attachment in &site.module[site.instruction.attachments] {
             let (kind, node) = (attachment.kind, attachment.node);
             match site.module.kind_name(attachment) {
-                b"dx.precise" | b"noalias" | b"alias.scope" | b"dbg" => {}
+                b"dx.precise" | b"noalias" | b"alias.scope" | b"dbg" | b"range" => {}
                 b"dx.controlflow.hints" => self.check_hint(site, node),
                 b"dx.nonuniform" => check_nonuniform(site, node),
-                b"range" => self.ranges.check(site, node),
                 b"llvm.loop" => self.check_chain(site, kind, node, loop_link),
                 b"tbaa" => match site.module.node(node) {
                     // LLVM loads this old form as a tag of four operands.

@@ -3,25 +3,26 @@
 use dxil_bitcode::ir::{
     AttributeKind, BinaryOp, CastOp, ConstantKind, Instruction, Op, Type, TypeId, Value,
 };
+use dxil_bitcode::verify::Verifier;
 use dxil_container::ShaderKind;
 use dxil_shader::metadata::ShaderFlags;
 
-use super::{Site, attachments, memory, types::Types, well_formed::Form};
+use super::{Site, attachments, memory, types::Types};
 use crate::validate::context::fail;
 
 /// Checks the instructions of one function.
-pub(super) struct Code<'a> {
-    form: &'a Form,
+pub(super) struct Code<'a, 'module> {
+    verifier: &'a Verifier<'module>,
     types: &'a Types<'a>,
     pointers: memory::Pointers,
     /// By instruction, whether anything but a lifetime marker uses it. Filled when first needed.
     has_real_use: Vec<bool>,
 }
 
-impl<'a> Code<'a> {
-    pub fn new(form: &'a Form, types: &'a Types<'a>) -> Self {
+impl<'a, 'module> Code<'a, 'module> {
+    pub fn new(verifier: &'a Verifier<'module>, types: &'a Types<'a>) -> Self {
         Self {
-            form,
+            verifier,
             types,
             pointers: memory::Pointers::default(),
             has_real_use: Vec::new(),
@@ -30,7 +31,7 @@ impl<'a> Code<'a> {
 
     #[inline]
     pub fn check(&mut self, site: &Site) {
-        if let Some(why) = why_refused(site, self.form) {
+        if let Some(why) = why_refused(site, self.verifier) {
             return fail!(site, INSTR_ALLOWED, "{why}");
         }
         if !site.instruction.attachments.is_empty() {
@@ -135,7 +136,7 @@ impl<'a> Code<'a> {
 }
 
 #[inline]
-fn why_refused(site: &Site, form: &Form) -> Option<&'static str> {
+fn why_refused(site: &Site, verifier: &Verifier) -> Option<&'static str> {
     let (cx, module) = (site.cx, site.module);
     let is_lenient =
         || cx.is_library || matches!(cx.stage, ShaderKind::MESH | ShaderKind::AMPLIFICATION);
@@ -149,7 +150,7 @@ fn why_refused(site: &Site, form: &Form) -> Option<&'static str> {
             && !is_lenient())
         .then_some("vector instructions need shader model 6.9"),
         Op::Unreachable if !is_lenient() => Some("unreachable is only for libraries"),
-        Op::Unreachable => (!follows_last_operation(site, form))
+        Op::Unreachable => (!follows_last_operation(site, verifier))
             .then_some("unreachable may only follow an operation that does not return"),
         Op::Cast(CastOp::PTR_TO_INT | CastOp::INT_TO_PTR) => {
             Some("pointers and integers cannot be converted to each other")
@@ -168,14 +169,14 @@ fn why_refused(site: &Site, form: &Form) -> Option<&'static str> {
     }
 }
 
-fn follows_last_operation(site: &Site, form: &Form) -> bool {
+fn follows_last_operation(site: &Site, verifier: &Verifier) -> bool {
     let module = site.module;
     let previous = site.body.instructions[..site.id.index()].last();
     let callee = previous.and_then(|it| Some(module.direct_call(it)?.0));
     let function = callee
         .filter(|&it| site.cx.is_operation(it))
         .and_then(|it| module[it].function());
-    function.is_some_and(|it| form.function_has(it.attributes, AttributeKind::NO_RETURN))
+    function.is_some_and(|it| verifier.function_has(it.attributes, AttributeKind::NO_RETURN))
 }
 
 fn may_be_undef(site: &Site, operand: Value) -> bool {

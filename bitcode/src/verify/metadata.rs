@@ -1,19 +1,19 @@
 //! The metadata that LLVM itself reads: idents, module flags and `!range`.
 
+use crate::ir::{MetadataId, Module, Op, TypeId};
 use dxil_base::text::printable;
-use dxil_bitcode::ir::{MetadataId, Module, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Site;
-use crate::validate::{Context, Place};
+use super::{Place, Site, Verifier};
+use std::cell::RefCell;
 
 // What linking does with a module flag.
 const REQUIRE: u64 = 3;
 const APPEND: u64 = 5;
 const APPEND_UNIQUE: u64 = 6;
 
-pub(super) fn check(cx: &Context) {
-    let module = cx.module;
+pub(super) fn check(verifier: &Verifier) {
+    let module = verifier.module;
     let nodes = |name| {
         module
             .named(name)
@@ -25,7 +25,7 @@ pub(super) fn check(cx: &Context) {
     for ident in nodes("llvm.ident") {
         if !matches!(ident, Some(&[Some(only)]) if module.metadata_string(only).is_some()) {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "each node of !llvm.ident must hold one string"
             );
@@ -36,7 +36,7 @@ pub(super) fn check(cx: &Context) {
     for flag in nodes("llvm.module.flags") {
         let Some((behavior, key, value)) = parse_flag(module, flag) else {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "a module flag must hold a number from 1 to 6, a name and a value that suits the number"
             );
@@ -46,7 +46,7 @@ pub(super) fn check(cx: &Context) {
             requirements.push((key, value));
         } else if values.insert(key, value).is_some() {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "the module flag \"{}\" stands twice",
                 printable(key)
@@ -62,7 +62,7 @@ pub(super) fn check(cx: &Context) {
             .is_none_or(|&actual| plain(actual) != plain(value))
         {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "the module flag \"{}\" lacks the value that another requires",
                 printable(key)
@@ -96,22 +96,24 @@ fn parse_flag<'a>(
 
 /// The `!range` nodes that have been checked, each with the type that it was for.
 #[derive(Default)]
-pub(in crate::validate::ir) struct Ranges(FxHashSet<(MetadataId, TypeId)>);
+pub(super) struct Ranges(RefCell<FxHashSet<(MetadataId, TypeId)>>);
 
 impl Ranges {
-    pub fn check(&mut self, site: &Site, node: MetadataId) {
+    pub fn check(&self, verifier: &Verifier, site: &Site, node: MetadataId) {
         let ty = site.instruction.ty;
         if !matches!(
             site.instruction.op,
             Op::Load { .. } | Op::Call { .. } | Op::Invoke { .. }
         ) {
-            malformed!(site.cx, site, "!range is only for loads and calls");
-        } else if self.0.insert((node, ty)) && are_ranges(site.module, node, ty) != Some(true) {
+            malformed!(verifier, site.place(), "!range is only for loads and calls");
+        } else if self.0.borrow_mut().insert((node, ty))
+            && are_ranges(site.module, node, ty) != Some(true)
+        {
             malformed!(
-                site.cx,
-                site,
+                verifier,
+                site.place(),
                 "!range must hold pairs of {} that are in order, not empty and apart from each other",
-                site.cx.type_text(ty)
+                verifier.type_text(ty)
             );
         }
     }

@@ -1,14 +1,15 @@
 //! What DXC refuses as it loads a module, although our reader keeps it.
 
 use dxil_base::error;
-use dxil_bitcode::ir::{DebugField, MetadataId, Module};
+use dxil_bitcode::ir::Module;
+use dxil_bitcode::verify::Loader;
 use dxil_shader::Program;
 
 use crate::validate::{Context, Place, Rule};
 
 pub(super) fn check(cx: &Context) {
     if let Some((_, bitcode)) = cx.input.bitcode() {
-        check_strings(cx, cx.module, Place::Module);
+        check_module(cx, cx.module, Place::Module);
         // The rest does not survive being put into a container.
         return check_size(cx, Place::File, bitcode);
     }
@@ -19,8 +20,9 @@ pub(super) fn check(cx: &Context) {
 
 fn check_size(cx: &Context, place: Place, bitcode: &[u8]) {
     if !bitcode.len().is_multiple_of(4) {
-        malformed!(
+        report!(
             cx,
+            Rule::BITCODE_VALID,
             place,
             "the bitcode has {} bytes, and must have a multiple of 4",
             bitcode.len()
@@ -38,14 +40,12 @@ fn check_part(cx: &Context, program: &Program) {
     };
     let place = Place::Part(part.tag, part.offset);
     check_size(cx, place, header.bitcode);
-    check_strings(cx, module, place);
-    if module[module.data_layout] != cx.module[cx.module.data_layout] {
-        super::layout::check_text(cx, module, place);
-    }
+    check_module(cx, module, place);
     for range in &module.unread {
         let place = Place::Part(part.tag, header.bitcode_offset + range.start);
-        malformed!(
+        report!(
             cx,
+            Rule::BITCODE_VALID,
             place,
             "{} bytes are in an unknown block, or after the module",
             range.len()
@@ -57,22 +57,13 @@ fn check_part(cx: &Context, program: &Program) {
     }
 }
 
-fn check_strings(cx: &Context, module: &Module, place: Place) {
-    let ids = (0..module.metadata.len()).map(MetadataId::new);
-    for (id, node) in ids.filter_map(|id| Some((id, module.debug_node(id)?))) {
-        for (&(field, _), &value) in node.kind.fields().iter().zip(node.fields) {
-            if let DebugField::Reference(Some(target)) = value
-                && module.metadata_string(target).is_none()
-                && node.kind.holds_string(field)
-            {
-                let (kind, id) = (node.kind.name(), id.index());
-                malformed!(
-                    cx,
-                    place,
-                    "{field} of the {kind} in metadata {id} is not a string"
-                );
-            }
-        }
+fn check_module(cx: &Context, module: &Module, place: Place) {
+    let report = |_, message: &dyn Fn() -> String| cx.report(Rule::BITCODE_VALID, place, message);
+    let loader = Loader::new(module, &report);
+    loader.check_records();
+    // That of the validated module is checked with its declarations.
+    if module[module.data_layout] != cx.module[cx.module.data_layout] {
+        loader.check_data_layout();
     }
 }
 

@@ -1,11 +1,9 @@
 //! Which attributes go where, and with which others.
 
-use dxil_bitcode::ir::{
-    Attribute, AttributeKind as Kind, AttributeSlot, AttributesId, Module, TypeId,
-};
+use crate::ir::{Attribute, AttributeKind as Kind, AttributeSlot, AttributesId, Module, TypeId};
 use smallvec::SmallVec;
 
-use super::Form;
+use super::Verifier;
 
 /// Built-in attributes, a bit for each.
 type Set = u64;
@@ -93,38 +91,43 @@ fn names(attributes: Set) -> String {
 /// What is wrong with the attributes of a function of this type.
 pub(super) fn header_fault(
     module: &Module,
-    form: &Form,
+    verifier: &Verifier,
     list: Option<AttributesId>,
     ty: TypeId,
 ) -> Option<String> {
     let (result, parameters) = (module[ty].result()?, module[ty].parameters());
     let returns_by_pointer = |&(_, all): &(_, Set)| all & set(&[Kind::SRET]) != 0;
-    fault(module, form, list, result, parameters.len(), |index| {
+    fault(module, verifier, list, result, parameters.len(), |index| {
         parameters[index]
     })
     .or_else(|| {
-        (result != module.common.void && form.attributes.slots(list).iter().any(returns_by_pointer))
-            .then(|| "a function with an sret parameter must return void".into())
+        (result != module.common.void
+            && verifier
+                .attributes
+                .slots(list)
+                .iter()
+                .any(returns_by_pointer))
+        .then(|| "a function with an sret parameter must return void".into())
     })
 }
 
 /// What is wrong with the attributes of a function or call with `count` parameters.
 pub(super) fn fault(
     module: &Module,
-    form: &Form,
+    verifier: &Verifier,
     list: Option<AttributesId>,
     result: TypeId,
     count: usize,
     parameter: impl Fn(usize) -> TypeId,
 ) -> Option<String> {
     let suited = |ty: TypeId| match (module[ty].pointee(), module[ty].integer_bits()) {
-        (Some(pointee), _) if form.sized[pointee.index()] => FOR_VALUES & !FOR_INTEGERS,
+        (Some(pointee), _) if verifier.sized[pointee.index()] => FOR_VALUES & !FOR_INTEGERS,
         (Some(_), _) => FOR_VALUES & !FOR_INTEGERS & !NEED_SIZE,
         (_, Some(_)) => FOR_VALUES & !FOR_POINTERS,
         _ => FOR_VALUES & !FOR_POINTERS & !FOR_INTEGERS,
     };
     let unless = |holds: bool, kind| if holds { 0 } else { set(&[kind]) };
-    let slots = form.attributes.slots(list);
+    let slots = verifier.attributes.slots(list);
     if let [.., (AttributeSlot::FUNCTION, _), _] = slots {
         return Some("the function's attributes are in more than one group".into());
     }

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use dxil_bitcode::ir::{
+use crate::ir::{
     CastOp, GlobalId, Instruction, InstructionId, Module, Op, TailCall, TypeId, Value,
 };
 
-use super::{Form, Site, attributes};
+use super::{Site, Verifier, attributes};
 
 #[inline]
-pub(super) fn fault(site: &Site, form: &Form) -> Option<Cow<'static, str>> {
+pub(super) fn fault(site: &Site, verifier: &Verifier) -> Option<Cow<'static, str>> {
     let (module, ty) = (site.module, site.instruction.ty);
     let (
         Op::Call {
@@ -24,7 +24,7 @@ pub(super) fn fault(site: &Site, form: &Form) -> Option<Cow<'static, str>> {
     };
     if attributes.is_some()
         && let Some(fault) =
-            attributes::fault(module, form, attributes, ty, arguments.len(), |it| {
+            attributes::fault(module, verifier, attributes, ty, arguments.len(), |it| {
                 site.operand_type(it)
             })
     {
@@ -35,7 +35,7 @@ pub(super) fn fault(site: &Site, form: &Form) -> Option<Cow<'static, str>> {
             "a musttail call must be returned at once, by a function of the callee's type".into(),
         );
     }
-    if site.cx.ops.contains(callee) {
+    if !verifier.has_intrinsics {
         return None;
     }
     intrinsic_fault(site, callee, arguments).map(Into::into)
@@ -76,7 +76,8 @@ pub(super) fn points_to_bytes(module: &Module, ty: TypeId) -> bool {
 /// Of LLVM's own functions, this knows the few that a shader compiler can leave in its output.
 fn intrinsic_fault(site: &Site, callee: GlobalId, arguments: &[Value]) -> Option<&'static str> {
     let module = site.module;
-    let is_intrinsic = |value: &Value| matches!(*value, Value::Global(id) if module[id].function().is_some() && module.name(id).starts_with(b"llvm."));
+    let is_intrinsic =
+        |value: &Value| matches!(*value, Value::Global(id) if module.is_intrinsic(id));
     if arguments.iter().any(is_intrinsic) {
         return Some("one of LLVM's own functions is used as a value");
     }
@@ -84,7 +85,7 @@ fn intrinsic_fault(site: &Site, callee: GlobalId, arguments: &[Value]) -> Option
     let name = module.name(callee).strip_prefix(b"llvm.")?;
     let is_any = |stems: &[&str]| stems.iter().any(|it| name.starts_with(it.as_bytes()));
     let (holds, fault) = match name {
-        _ if site.cx.is_lifetime_marker(callee) => (
+        _ if module.is_lifetime_marker(callee) => (
             matches!(module[module[callee].value_type].parameters(), &[size, pointer]
                 if module[size].integer_bits() == Some(64)
                     && points_to_bytes(module, pointer)

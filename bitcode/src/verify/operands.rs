@@ -1,15 +1,14 @@
 //! The types of operands, where the bitcode does not imply them.
 
-use dxil_bitcode::ir::{
+use crate::ir::{
     Alignment, CastOp, ConstantId, ConstantKind, Module, Op, Ordering, Predicate, Type, TypeId,
     Value,
 };
 
-use super::{Form, Site};
-use crate::validate::{Context, Place};
+use super::{Place, Site, Verifier};
 
-pub(super) fn check_constants(cx: &Context) {
-    let module = cx.module;
+pub(super) fn check_constants(verifier: &Verifier) {
+    let module = verifier.module;
     for (id, constant) in (0..).map(ConstantId::new).zip(&module.constants) {
         if let ConstantKind::Expression {
             op: Op::Cast(CastOp::BITCAST),
@@ -19,19 +18,19 @@ pub(super) fn check_constants(cx: &Context) {
             && !can_cast(module, CastOp::BITCAST, from, constant.ty)
         {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "constant {} casts {} to {}, which bitcast cannot do",
                 id.index(),
-                cx.type_text(from),
-                cx.type_text(constant.ty)
+                verifier.type_text(from),
+                verifier.type_text(constant.ty)
             );
         }
     }
 }
 
 #[inline]
-pub(super) fn fault(site: &Site, form: &Form) -> Option<&'static str> {
+pub(super) fn fault(site: &Site, verifier: &Verifier) -> Option<&'static str> {
     let (module, ty) = (site.module, site.instruction.ty);
     let is_integer = |index| module[site.operand_type(index)].integer_bits().is_some();
     let (holds, fault) = match site.instruction.op {
@@ -56,12 +55,12 @@ pub(super) fn fault(site: &Site, form: &Form) -> Option<&'static str> {
             is_mask(site),
             "the mask must be a constant of i32 that picks elements of the two vectors",
         ),
-        Op::GetElementPtr { .. } => return address_fault(site, form),
+        Op::GetElementPtr { .. } => return address_fault(site, verifier),
         Op::Alloca { .. } => (
             is_integer(0)
                 && module[ty]
                     .pointee()
-                    .is_some_and(|it| form.sized[it.index()]),
+                    .is_some_and(|it| verifier.sized[it.index()]),
             "alloca needs a type that has a size, and an integer for the count",
         ),
         Op::Load {
@@ -169,10 +168,10 @@ fn is_mask(site: &Site) -> bool {
         })
 }
 
-fn address_fault(site: &Site, form: &Form) -> Option<&'static str> {
+fn address_fault(site: &Site, verifier: &Verifier) -> Option<&'static str> {
     let module = site.module;
     let mut ty = module[module.scalar_type(site.operand_type(0))].pointee()?;
-    if !form.sized[ty.index()] {
+    if !verifier.sized[ty.index()] {
         return Some("the pointer is to a type that has no size");
     }
     for (position, &index) in site.operands[1..].iter().enumerate() {

@@ -1,13 +1,11 @@
 //! The data layout string, and the types that have no place in memory.
 
-use dxil_base::text::printable;
-use dxil_bitcode::ir::{Module, Type, TypeId};
+use crate::ir::{Module, Type, TypeId};
 
-use crate::validate::{Context, Place};
+use super::{Place, Verifier};
 
-pub(super) fn check(cx: &Context) {
-    let module = cx.module;
-    check_text(cx, module, Place::Module);
+pub(super) fn check_parameters(verifier: &Verifier) {
+    let module = verifier.module;
     for (id, ty) in (0..).map(TypeId::new).zip(module.types()) {
         if ty
             .parameters()
@@ -15,31 +13,16 @@ pub(super) fn check(cx: &Context) {
             .any(|&it| matches!(module[it], Type::Void | Type::Function { .. }))
         {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "the type {} has a parameter that is no value",
-                cx.type_text(id)
+                verifier.type_text(id)
             );
         }
     }
 }
 
-pub(super) fn check_text(cx: &Context, module: &Module, place: Place) {
-    let text = &module[module.data_layout];
-    let rules = text
-        .split(|&byte| byte == b'-')
-        .filter(|_| !text.is_empty());
-    for rule in rules.filter(|rule| !is_rule(rule)) {
-        malformed!(
-            cx,
-            place,
-            "\"{}\" cannot be part of a data layout",
-            printable(rule)
-        );
-    }
-}
-
-fn is_rule(rule: &[u8]) -> bool {
+pub(super) fn is_rule(rule: &[u8]) -> bool {
     let Some((class, rest)) = rule.split_first().filter(|_| !rule.ends_with(b":")) else {
         return false;
     };

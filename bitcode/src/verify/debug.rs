@@ -1,9 +1,9 @@
-//! Debug information that is left in the DXIL part: what each field may refer to.
+//! Debug information: what each field may refer to.
 
-use dxil_bitcode::ir::DebugKind::{self, *};
-use dxil_bitcode::ir::{DebugField, MetadataId, Module};
+use crate::ir::DebugKind::{self, *};
+use crate::ir::{DebugField, MetadataId, Module};
 
-use crate::validate::{Context, Place};
+use super::{Place, Verifier};
 
 const TYPES: &[DebugKind] = &[
     DIBasicType,
@@ -14,19 +14,15 @@ const TYPES: &[DebugKind] = &[
 const LOCAL_SCOPES: &[DebugKind] = &[DISubprogram, DILexicalBlock, DILexicalBlockFile];
 const OUTER_SCOPES: &[DebugKind] = &[DIFile, DICompileUnit, DINamespace, DIModule];
 
-pub(super) fn check(cx: &Context) {
-    let module = cx.module;
-    // dxv takes it out of bare bitcode, and does not look into that of ILDB.
-    if cx.is_bare {
-        return;
-    }
+pub(super) fn check(verifier: &Verifier) {
+    let module = verifier.module;
     for location in &module.locations {
         let fits = |field, target| suits(module, DILocation, field, target);
         if location.scope.is_some()
             && !(fits("scope", location.scope) && fits("inlinedAt", location.inlined_at))
         {
             malformed!(
-                cx,
+                verifier,
                 Place::Module,
                 "the location of line {} is not in a function's scope",
                 location.line
@@ -41,7 +37,7 @@ pub(super) fn check(cx: &Context) {
             if matches!(value, DebugField::Reference(target) if !suits(module, node.kind, field, target))
             {
                 malformed!(
-                    cx,
+                    verifier,
                     Place::Module,
                     "{field} of the {} in metadata {} is of the wrong kind",
                     node.kind.name(),

@@ -1,19 +1,18 @@
 //! Linkage, initializers, aliases and the headers of functions.
 
-use dxil_base::text::printable;
-use dxil_bitcode::ir::{
+use crate::ir::{
     AttributeKind, ConstantKind, Function, Global, GlobalId, GlobalKind, Linkage, Module, Type,
     TypeId, Value, Variable,
 };
+use dxil_base::text::printable;
 use rustc_hash::FxHashMap;
 
-use super::{Form, attributes, calls};
-use crate::validate::Context;
+use super::{Verifier, attributes, calls};
 
 const DLL_IMPORT: u32 = 1;
 
-pub(super) fn check(cx: &Context, form: &Form) {
-    let module = cx.module;
+pub(super) fn check(verifier: &Verifier) {
+    let module = verifier.module;
     // Functions can share their type and their attributes, and either can be long.
     let mut takes_metadata = vec![None; module.types().len()];
     let mut headers = FxHashMap::with_capacity_and_hasher(module.globals.len(), Default::default());
@@ -23,24 +22,28 @@ pub(super) fn check(cx: &Context, form: &Form) {
             GlobalKind::Variable(variable) => variable_fault(module, global, variable),
             GlobalKind::Function(function) => {
                 // LLVM gives its own functions their attributes, whatever the file says.
-                if !module.name(id).starts_with(b"llvm.") {
+                if !module.is_intrinsic(id) {
                     let (ty, list) = (global.value_type, function.attributes);
                     let check_type = || module[ty].parameters().contains(&module.common.metadata);
                     if *takes_metadata[ty.index()].get_or_insert_with(check_type) {
-                        malformed!(cx, id, "{} takes metadata, and is not LLVM's own", name());
+                        malformed!(
+                            verifier,
+                            id,
+                            "{} takes metadata, and is not LLVM's own",
+                            name()
+                        );
                     }
-                    let check_list = || attributes::header_fault(module, form, list, ty);
+                    let check_list = || attributes::header_fault(module, verifier, list, ty);
                     if let Some(fault) = headers.entry((ty, list)).or_insert_with(check_list) {
-                        malformed!(cx, id, "{}: {fault}", name());
+                        malformed!(verifier, id, "{}: {fault}", name());
                     }
                 }
-                function_fault(module, id, function, form)
+                function_fault(module, id, function, verifier)
             }
             &GlobalKind::Alias(target) => alias_fault(module, global, target),
-            _ => None,
         };
         if let Some(fault) = linkage_fault(module, global).or(fault) {
-            malformed!(cx, id, "{} {fault}", name());
+            malformed!(verifier, id, "{} {fault}", name());
         }
     }
 }
@@ -129,10 +132,10 @@ fn function_fault(
     module: &Module,
     id: GlobalId,
     function: &Function,
-    form: &Form,
+    verifier: &Verifier,
 ) -> Option<&'static str> {
     let (global, has) = (&module[id], |kind| {
-        form.function_has(function.attributes, kind)
+        verifier.function_has(function.attributes, kind)
     });
     let is_variadic = matches!(
         module[global.value_type],
@@ -141,9 +144,7 @@ fn function_fault(
     // fast, cold, the two of PTX, and Intel's for OpenCL.
     let is_fixed = matches!(function.calling_convention, 8 | 9 | 71 | 72 | 77);
     Some(match function.is_definition {
-        true if module.name(id).starts_with(b"llvm.") => {
-            "has a body, and a name that LLVM keeps for itself"
-        }
+        true if module.is_intrinsic(id) => "has a body, and a name that LLVM keeps for itself",
         false if function.personality.is_some() => "has a personality and no body",
         _ if is_variadic && is_fixed => "is variadic, which its calling convention does not allow",
         _ if has(AttributeKind::BUILTIN) => "is marked builtin, which is only for calls",

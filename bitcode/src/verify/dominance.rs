@@ -1,20 +1,13 @@
 //! That each value is defined on every path to its uses, and that phis match their blocks.
 
-use dxil_bitcode::ir::{
-    BlockId, Body, Cfg, ConstantKind, GlobalId, InstructionId, Module, Op, Value,
-};
+use crate::ir::{BlockId, Body, Cfg, ConstantKind, GlobalId, InstructionId, Module, Op, Value};
 
-use crate::validate::Context;
+use super::{Place, Verifier};
 
-pub(in crate::validate::ir) fn check_flow(
-    cx: &Context,
-    function: GlobalId,
-    body: &Body,
-    cfg: &Cfg,
-) {
-    let module = cx.module;
+pub(super) fn check(verifier: &Verifier, function: GlobalId, body: &Body, cfg: &Cfg) {
+    let module = verifier.module;
     if !cfg.predecessors(BlockId::new(0)).is_empty() {
-        malformed!(cx, function, "a branch leads to the entry block");
+        malformed!(verifier, function, "a branch leads to the entry block");
     }
     let mut blocks = Vec::with_capacity(body.instructions.len());
     for block in body.block_ids() {
@@ -25,7 +18,7 @@ pub(in crate::validate::ir) fn check_flow(
         let (block, operands, place) = (
             blocks[id.index()],
             &module[instruction.operands],
-            (function, id),
+            Place::Instruction(function, id),
         );
         let is_defined_by_end =
             |source: InstructionId, of| cfg.dominates(blocks[source.index()], of);
@@ -39,7 +32,7 @@ pub(in crate::validate::ir) fn check_flow(
             };
             if let Some(index) = operands.iter().position(is_undefined) {
                 malformed!(
-                    cx,
+                    verifier,
                     place,
                     "operand {index} is not defined on every path that leads here"
                 );
@@ -50,7 +43,7 @@ pub(in crate::validate::ir) fn check_flow(
         if id.index() > body[block].instructions.indices().start
             && body.instructions[id.index() - 1].op != Op::Phi
         {
-            malformed!(cx, place, "a phi must stand at the top of its block");
+            malformed!(verifier, place, "a phi must stand at the top of its block");
         }
         incoming.clear();
         for (index, pair) in operands.chunks(2).enumerate() {
@@ -60,7 +53,7 @@ pub(in crate::validate::ir) fn check_flow(
             incoming.push((from, value));
             if matches!(value, Value::Instruction(source) if !is_defined_by_end(source, from)) {
                 malformed!(
-                    cx,
+                    verifier,
                     place,
                     "value {index} is not defined on every path through the block that it comes from"
                 );
@@ -70,7 +63,7 @@ pub(in crate::validate::ir) fn check_flow(
         let edges = cfg.predecessors(block);
         if incoming.len() != edges.len() || edges.is_empty() {
             malformed!(
-                cx,
+                verifier,
                 place,
                 "the phi has {} values, and {} branches lead to its block",
                 incoming.len(),
@@ -78,7 +71,7 @@ pub(in crate::validate::ir) fn check_flow(
             );
         } else if !incoming.iter().map(|(from, _)| from).eq(edges) {
             malformed!(
-                cx,
+                verifier,
                 place,
                 "the phi names other blocks than those that branch to its own"
             );
@@ -86,7 +79,11 @@ pub(in crate::validate::ir) fn check_flow(
             .windows(2)
             .any(|it| it[0].0 == it[1].0 && differ(module, it[0].1, it[1].1))
         {
-            malformed!(cx, place, "the phi has different values for one block");
+            malformed!(
+                verifier,
+                place,
+                "the phi has different values for one block"
+            );
         }
     }
 }
