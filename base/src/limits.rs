@@ -103,6 +103,20 @@ limits! {
     ANNOTATION_NAME = 512;
     /// Rows of one signature that are linked to another stage. The rest, in an invalid shader, are not.
     LINKED_ROWS = 1024;
+    /// Calls inside one another in a shader that is run.
+    CALL_DEPTH = 64;
+    /// Loops inside one another in a shader that is run.
+    LOOP_DEPTH = 256;
+    /// Instructions and operands of a shader that is run, with calls inlined and vectors split.
+    LOWERED_SIZE = 1 << 24;
+    /// Bytes of one thread's variables, of groupshared memory, or of constant tables.
+    VARIABLES_SIZE = 1 << 24;
+    /// Bytes of the values and variables of all the threads that one core runs at once.
+    MACHINE_SIZE = 1 << 30;
+    /// Steps of the threads that run at once, in units of 2^20. `--max-steps` replaces it.
+    GROUP_MEGASTEPS = 1 << 11;
+    /// Steps of a whole run, in units of 2^20. `--max-steps` replaces it.
+    RUN_MEGASTEPS = 1 << 20;
     /// Findings that a report lists for one rule. The rest are counted.
     FINDINGS_PER_RULE = 100;
     /// Bytes of one finding's message, name or instruction. The rest is cut off.

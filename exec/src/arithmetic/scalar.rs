@@ -102,3 +102,16 @@ fn rounded_to_odd(real: f64) -> f32 {
     let is_above = f64::from(nearest).abs() > real.abs();
     f32::from_bits((nearest.to_bits() - u32::from(is_above)) | 1)
 }
+
+impl From<Scalar> for crate::resource::Scalar {
+    fn from(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::I1 | Scalar::I8 | Scalar::I16 => Self::I16,
+            Scalar::I32 => Self::I32,
+            Scalar::I64 => Self::I64,
+            Scalar::F16 => Self::F16,
+            Scalar::F32 => Self::F32,
+            Scalar::F64 => Self::F64,
+        }
+    }
+}

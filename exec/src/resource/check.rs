@@ -87,6 +87,27 @@ fn contents_misfit(view: &View, wanted: &ResourceType) -> Option<String> {
     None
 }
 
+/// What a slot holds, or why a shader cannot use it as a resource of that type.
+pub(crate) fn fitting(
+    bindings: &Bindings<'_>,
+    slot: Slot,
+    wanted: &ResourceType,
+) -> Result<Descriptor, String> {
+    let Some(&descriptor) = bindings.get(slot) else {
+        return Err(format!(
+            "no {} is bound",
+            kind_name(wanted.class, wanted.kind)
+        ));
+    };
+    let fault = match descriptor {
+        Descriptor::View(view) => view.fault(bindings.bytes(view.memory).len()),
+        Descriptor::Sampler(_) => None,
+    };
+    fault
+        .or(descriptor.misfit(wanted))
+        .map_or(Ok(descriptor), Err)
+}
+
 /// Refuses bindings that lack a register which the shader uses, or fill one with something else.
 /// The error has a line for each. An element of an array, or a resource of a library, is needed only
 /// when the shader reaches for it.

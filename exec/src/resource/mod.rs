@@ -15,7 +15,7 @@ mod view;
 
 pub use bindings::{Bindings, Descriptor, Memory, MemoryId, Slot};
 pub use check::check;
-pub(crate) use check::kind_name;
+pub(crate) use check::{fitting, kind_name};
 pub use format::{Encoding, Format};
 pub use invocation::{Emitted, Invocation, Launch, Semantic};
 pub use sampler::Sampler;

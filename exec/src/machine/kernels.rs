@@ -1,0 +1,355 @@
+//! The common 32-bit functions, in loops that the compiler vectorises.
+//!
+//! Each gives the bits that [`Function::apply`] does, to which a property test holds it.
+
+use dxil_bitcode::ir::Predicate;
+
+use super::lanes::{CHUNK, Lanes};
+use super::registers::{Chunk, Registers};
+use crate::arithmetic::{
+    CANONICAL_NAN, Denormals, FloatOperator as F, Function, IntegerOperator as I, NOWHERE,
+    Operator, Scalar,
+};
+use crate::code::{Component, Register};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kernel {
+    kind: Kind,
+    output: Register,
+    inputs: [Register; 3],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Bits(BitKernel),
+    /// It takes its operands to be flushed, and may give any NaN.
+    Float(FloatKernel),
+    CarefulFloat(FloatKernel),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum BitKernel {
+    Copy,
+    Select,
+    Add,
+    Sub,
+    Mul,
+    Mad,
+    And,
+    Or,
+    Xor,
+    Shl,
+    LShr,
+    AShr,
+    SMax,
+    SMin,
+    UMax,
+    UMin,
+    Advance,
+    Equal,
+    Unequal,
+    Below,
+    NotBelow,
+    Less,
+    NotLess,
+    Abs,
+    FromSigned,
+    FromUnsigned,
+    ToSigned,
+    ToUnsigned,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum FloatKernel {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Max,
+    Min,
+    Saturate,
+    Sqrt,
+    Rsqrt,
+    Floor,
+    Ceil,
+    Trunc,
+    RoundEven,
+    Fraction,
+    Equal,
+    NotEqual,
+    Less,
+    NotLess,
+    AtMost,
+    NotAtMost,
+}
+
+impl Kernel {
+    pub fn of(
+        function: Function,
+        is_careful: bool,
+        operands: &[Component],
+        output: Component,
+    ) -> Option<Self> {
+        if function.operand.bits() > 32 || function.result.bits() > 32 {
+            return None;
+        }
+        let mut inputs = [Register::ZERO; 3];
+        for (input, operand) in inputs.iter_mut().zip(operands) {
+            *input = operand.low;
+        }
+        let mut function = function;
+        if let Some(mirrored) = mirrored(function.operator) {
+            function.operator = mirrored;
+            inputs.swap(0, 1);
+        }
+        let kind = match (bit_kernel(function), is_careful) {
+            (Some(kernel), _) => Kind::Bits(kernel),
+            (None, true) => Kind::CarefulFloat(float_kernel(function)?),
+            (None, false) => Kind::Float(float_kernel(function)?),
+        };
+        Some(Self {
+            kind,
+            output: output.low,
+            inputs,
+        })
+    }
+}
+
+/// The comparison that has a kernel and gives the same for the operands in the other order.
+fn mirrored(operator: Operator) -> Option<Operator> {
+    use Predicate as P;
+    let integer = |predicate| Some(Operator::Integer(I::Compare(predicate)));
+    let float = |predicate| Some(Operator::Float(F::Compare(predicate)));
+    match operator {
+        Operator::Integer(I::Compare(P::UGT)) => integer(P::ULT),
+        Operator::Integer(I::Compare(P::ULE)) => integer(P::UGE),
+        Operator::Integer(I::Compare(P::SGT)) => integer(P::SLT),
+        Operator::Integer(I::Compare(P::SLE)) => integer(P::SGE),
+        Operator::Float(F::Compare(P::FLOAT_OGT)) => float(P::FLOAT_OLT),
+        Operator::Float(F::Compare(P::FLOAT_OGE)) => float(P::FLOAT_OLE),
+        Operator::Float(F::Compare(P::FLOAT_ULT)) => float(P::FLOAT_UGT),
+        Operator::Float(F::Compare(P::FLOAT_ULE)) => float(P::FLOAT_UGE),
+        _ => None,
+    }
+}
+
+fn bit_kernel(function: Function) -> Option<BitKernel> {
+    use {BitKernel as K, Operator::*, Scalar::*};
+    Some(
+        match (function.operator, function.operand, function.result) {
+            (Copy, from, to) if from.bits() <= to.bits() => K::Copy,
+            (Select, ..) => K::Select,
+            // These need no width, since registers are zero-extended.
+            (Integer(I::And), ..) => K::And,
+            (Integer(I::Or), ..) => K::Or,
+            (Integer(I::Xor), ..) => K::Xor,
+            (Integer(I::Compare(Predicate::EQ)), ..) => K::Equal,
+            (Integer(I::Compare(Predicate::NE)), ..) => K::Unequal,
+            (Integer(I::Compare(Predicate::ULT)), ..) => K::Below,
+            (Integer(I::Compare(Predicate::UGE)), ..) => K::NotBelow,
+            (Integer(I::Compare(Predicate::SLT)), I32, _) => K::Less,
+            (Integer(I::Compare(Predicate::SGE)), I32, _) => K::NotLess,
+            (Integer(operator), I32, I32) => match operator {
+                I::Add => K::Add,
+                I::Sub => K::Sub,
+                I::Mul => K::Mul,
+                I::Mad => K::Mad,
+                I::Shl => K::Shl,
+                I::LShr => K::LShr,
+                I::AShr => K::AShr,
+                I::SMax => K::SMax,
+                I::SMin => K::SMin,
+                I::UMax => K::UMax,
+                I::UMin => K::UMin,
+                I::Advance => K::Advance,
+                _ => return None,
+            },
+            (Float(F::Abs), F32, F32) => K::Abs,
+            (Float(F::ToSigned), F32, I32) => K::ToSigned,
+            (Float(F::ToUnsigned), F32, I32) => K::ToUnsigned,
+            (FromSigned, I32, F32) => K::FromSigned,
+            (FromUnsigned, _, F32) => K::FromUnsigned,
+            _ => return None,
+        },
+    )
+}
+
+fn float_kernel(function: Function) -> Option<FloatKernel> {
+    use FloatKernel as K;
+    let (Operator::Float(operator), Scalar::F32) = (function.operator, function.operand) else {
+        return None;
+    };
+    Some(match operator {
+        F::Compare(Predicate::FLOAT_OEQ) => K::Equal,
+        F::Compare(Predicate::FLOAT_UNE) => K::NotEqual,
+        F::Compare(Predicate::FLOAT_OLT) => K::Less,
+        F::Compare(Predicate::FLOAT_UGE) => K::NotLess,
+        F::Compare(Predicate::FLOAT_OLE) => K::AtMost,
+        F::Compare(Predicate::FLOAT_UGT) => K::NotAtMost,
+        _ if function.result != Scalar::F32 => return None,
+        F::Add => K::Add,
+        F::Sub => K::Sub,
+        F::Mul => K::Mul,
+        F::Div => K::Div,
+        F::Max => K::Max,
+        F::Min => K::Min,
+        F::Saturate => K::Saturate,
+        F::Sqrt => K::Sqrt,
+        F::Rsqrt => K::Rsqrt,
+        F::Floor => K::Floor,
+        F::Ceil => K::Ceil,
+        F::Trunc => K::Trunc,
+        F::RoundEven => K::RoundEven,
+        F::Fraction => K::Fraction,
+        _ => return None,
+    })
+}
+
+/// One kernel, about to run.
+pub(super) struct Pass<'a> {
+    pub kernel: &'a Kernel,
+    pub registers: &'a mut Registers,
+    pub lanes: &'a Lanes,
+    /// Whether inactive lanes must keep what they have.
+    pub is_masked: bool,
+    pub denormals: Denormals,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    pub fn run(self) {
+        match self.kernel.kind {
+            Kind::Bits(kernel) => self.bits(kernel),
+            Kind::Float(kernel) => self.floats::<false>(kernel),
+            Kind::CarefulFloat(kernel) => self.floats::<true>(kernel),
+        }
+    }
+
+    #[inline(always)]
+    fn map<const N: usize>(self, function: impl Fn([u32; N]) -> u32) {
+        let rows: [usize; N] = std::array::from_fn(|n| self.registers.row(self.kernel.inputs[n]));
+        let output = self.registers.row(self.kernel.output);
+        let chunks = &mut self.registers.chunks[..];
+        for position in self.lanes.occupied() {
+            let mut operands = [Chunk::default(); N];
+            for n in 0..N {
+                operands[n] = chunks[rows[n] + position];
+            }
+            let mut results = [0; CHUNK];
+            for (lane, result) in results.iter_mut().enumerate() {
+                *result = function(std::array::from_fn(|n| operands[n].0[lane]));
+            }
+            match self.is_masked {
+                true => chunks[output + position].blend(results, self.lanes.chunk(position)),
+                false => chunks[output + position] = Chunk(results),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bits(self, kernel: BitKernel) {
+        use BitKernel::*;
+        match kernel {
+            Copy => self.map(|[a]| a),
+            Select => self.map(|[condition, a, b]| if condition != 0 { a } else { b }),
+            Add => self.map(|[a, b]| a.wrapping_add(b)),
+            Sub => self.map(|[a, b]| a.wrapping_sub(b)),
+            Mul => self.map(|[a, b]| a.wrapping_mul(b)),
+            Mad => self.map(|[a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
+            And => self.map(|[a, b]| a & b),
+            Or => self.map(|[a, b]| a | b),
+            Xor => self.map(|[a, b]| a ^ b),
+            Shl => self.map(|[a, b]| a.wrapping_shl(b)),
+            LShr => self.map(|[a, b]| a.wrapping_shr(b)),
+            AShr => self.map(|[a, b]| (a as i32).wrapping_shr(b) as u32),
+            SMax => self.map(|[a, b]| (a as i32).max(b as i32) as u32),
+            SMin => self.map(|[a, b]| (a as i32).min(b as i32) as u32),
+            UMax => self.map(|[a, b]| a.max(b)),
+            UMin => self.map(|[a, b]| a.min(b)),
+            Advance => self.map(|[offset, index, stride]| {
+                let moved = i64::from(index as i32) * i64::from(stride) + i64::from(offset as i32);
+                let fits = (moved == i64::from(moved as i32)) & (offset != NOWHERE);
+                if fits { moved as u32 } else { NOWHERE }
+            }),
+            Equal => self.map(|[a, b]| (a == b).into()),
+            Unequal => self.map(|[a, b]| (a != b).into()),
+            Below => self.map(|[a, b]| (a < b).into()),
+            NotBelow => self.map(|[a, b]| (a >= b).into()),
+            Less => self.map(|[a, b]| ((a as i32) < b as i32).into()),
+            NotLess => self.map(|[a, b]| (a as i32 >= b as i32).into()),
+            Abs => self.map(|[a]| a & 0x7fff_ffff),
+            FromSigned => self.map(|[a]| (a as i32 as f32).to_bits()),
+            FromUnsigned => self.map(|[a]| (a as f32).to_bits()),
+            ToSigned => self.map(|[a]| f32::from_bits(a) as i32 as u32),
+            ToUnsigned => self.map(|[a]| f32::from_bits(a) as u32),
+        }
+    }
+
+    #[inline(always)]
+    fn on_floats<const CAREFUL: bool, const N: usize>(self, function: impl Fn([f32; N]) -> u32) {
+        let denormals = self.denormals;
+        self.map(|operands: [u32; N]| {
+            function(std::array::from_fn(|n| match CAREFUL {
+                true => f32::from_bits(denormals.flush(operands[n])),
+                false => f32::from_bits(operands[n]),
+            }))
+        });
+    }
+
+    #[inline(always)]
+    fn rounded<const CAREFUL: bool, const N: usize>(self, function: impl Fn([f32; N]) -> f32) {
+        let denormals = self.denormals;
+        self.on_floats::<CAREFUL, N>(|operands| match function(operands) {
+            result if CAREFUL && result.is_nan() => CANONICAL_NAN,
+            result => denormals.flush(result.to_bits()),
+        });
+    }
+
+    /// IEEE 754 fixes the result of each function of `f32` that is used here.
+    #[inline(always)]
+    #[allow(clippy::neg_cmp_op_on_partial_ord, reason = "they must hold for a NaN")]
+    fn floats<const C: bool>(self, kernel: FloatKernel) {
+        use FloatKernel::*;
+        match kernel {
+            Add => self.rounded::<C, 2>(|[a, b]| a + b),
+            Sub => self.rounded::<C, 2>(|[a, b]| a - b),
+            Mul => self.rounded::<C, 2>(|[a, b]| a * b),
+            Div => self.rounded::<C, 2>(|[a, b]| a / b),
+            Max => self.rounded::<C, 2>(|[a, b]| extreme(a, b, rank(a) > rank(b))),
+            Min => self.rounded::<C, 2>(|[a, b]| extreme(a, b, rank(a) < rank(b))),
+            Saturate => self.rounded::<C, 1>(|[a]| if a > 0.0 { a.min(1.0) } else { 0.0 }),
+            Sqrt => self.rounded::<C, 1>(|[a]| a.sqrt()),
+            Rsqrt => self.rounded::<C, 1>(|[a]| (1.0 / f64::from(a).sqrt()) as f32),
+            Floor => self.rounded::<C, 1>(|[a]| a.floor()),
+            Ceil => self.rounded::<C, 1>(|[a]| a.ceil()),
+            Trunc => self.rounded::<C, 1>(|[a]| a.trunc()),
+            RoundEven => self.rounded::<C, 1>(|[a]| a.round_ties_even()),
+            Fraction => self.rounded::<C, 1>(|[a]| match a - a.floor() {
+                1.0 => 1f32.next_down(),
+                fraction => fraction,
+            }),
+            Equal => self.on_floats::<C, 2>(|[a, b]| (a == b).into()),
+            NotEqual => self.on_floats::<C, 2>(|[a, b]| (a != b).into()),
+            Less => self.on_floats::<C, 2>(|[a, b]| (a < b).into()),
+            NotLess => self.on_floats::<C, 2>(|[a, b]| (!(a < b)).into()),
+            AtMost => self.on_floats::<C, 2>(|[a, b]| (a <= b).into()),
+            NotAtMost => self.on_floats::<C, 2>(|[a, b]| (!(a <= b)).into()),
+        }
+    }
+}
+
+/// An integer that is ordered as the float is, with -0 below 0.
+#[inline(always)]
+fn rank(number: f32) -> i32 {
+    let bits = number.to_bits() as i32;
+    bits ^ (bits >> 31 & i32::MAX)
+}
+
+#[inline(always)]
+fn extreme(a: f32, b: f32, first_wins: bool) -> f32 {
+    if b.is_nan() | !a.is_nan() & first_wins {
+        a
+    } else {
+        b
+    }
+}
