@@ -81,6 +81,16 @@ limits! {
     REFLECTION_SIZE = 1 << 28;
     /// Alias scopes that a diff reads in one module. Code with any further ones counts as changed.
     ALIAS_SCOPE_STEPS = 1 << 26;
+    /// Edges walked to count the live values of one module. Further values count only in their own blocks.
+    LIVENESS_STEPS = 1 << 26;
+    /// Different shaders with one fingerprint that `--duplicates` tells apart. Further ones get a warning.
+    DUPLICATE_CANDIDATES = 64;
+    /// Lines of code in one HTML report. Those of the shaders that matter least are left out.
+    REPORT_LINES = 20_000;
+    /// Lines of code of one shader in an HTML or Markdown report on several. The rest are counted.
+    REPORT_SHADER_LINES = 300;
+    /// Bytes of a Markdown report, so that GitHub takes it as a comment. What matters least is left out.
+    MARKDOWN_SIZE = 65_000;
     /// Bytes of one pipeline file. More data can come from a `File`.
     PIPELINE_SIZE = 1 << 25;
     /// Bytes in all the buffers of one pipeline file.

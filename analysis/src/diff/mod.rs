@@ -16,6 +16,8 @@
 
 mod behaviour;
 mod code;
+mod compare;
+mod figures;
 mod interface;
 mod listing;
 mod pairing;
@@ -29,9 +31,8 @@ pub use report::{Action, Change, Diff, Figure, Hunk, Line, Source, Span, Verdict
 
 use dxil_base::{Error, Result};
 use dxil_container::input::{Lookalike, Refusal, ShaderFile};
-use dxil_shader::{ModulePart, Program, Shader, reflect::Reflection};
-use pairing::Pairing;
-use std::fmt;
+use dxil_shader::{Program, Shader, reflect::Reflection};
+use std::{borrow::Cow, fmt};
 
 /// What counts as the interface, and how much of a difference to spell out.
 #[derive(Clone, Debug)]
@@ -61,6 +62,48 @@ impl Default for Options {
             names: false,
             behaviour: false,
             witness: false,
+        }
+    }
+}
+
+impl Options {
+    fn verdict_on_names(&self) -> Verdict {
+        match self.names {
+            true => Verdict::Interface,
+            false => Verdict::Same,
+        }
+    }
+}
+
+/// Something that can be compared.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum File<'a> {
+    /// A shader, which may have its PDB attached.
+    Shader(ShaderFile<'a>),
+    /// The text that `dxc -Fc` or `dxil-dump` writes.
+    Listing(&'a [u8]),
+    /// A shader that is no DXIL, such as SPIR-V. It is compared as bytes, and any change counts as
+    /// one to the interface.
+    Opaque(Lookalike, Cow<'a, [u8]>),
+}
+
+impl<'a> File<'a> {
+    /// A shader in any form, or a listing.
+    pub fn recognize(bytes: &'a [u8]) -> Result<Self> {
+        match ShaderFile::recognize(bytes) {
+            Ok(file) => Ok(Self::Shader(file)),
+            Err(Refusal::NotAShader(Lookalike::Listing)) => Ok(Self::Listing(bytes)),
+            Err(refusal) => Err(refusal.into()),
+        }
+    }
+
+    /// The bytes that are compared.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Shader(file) => file.bytes(),
+            Self::Listing(bytes) => bytes,
+            Self::Opaque(_, bytes) => bytes,
         }
     }
 }
@@ -119,23 +162,28 @@ fn each_side<T>(mut work: impl FnMut(usize) -> Result<T>) -> Result<[T; 2], Fail
 ///
 /// Shaders that are the same bytes are identical without being decoded.
 pub fn diff(old: &[u8], new: &[u8], options: &Options) -> Result<Diff, Failure> {
-    let bytes = [old, new];
-    let files = each_side(|side| match ShaderFile::recognize(bytes[side]) {
-        Ok(file) => Ok(Some(file)),
-        Err(Refusal::NotAShader(Lookalike::Listing)) => Ok(None),
-        Err(refusal) => Err(refusal.into()),
-    })?;
-    let compared = match &files {
-        [Some(old), Some(new)] => compare_shaders([old, new], options),
-        _ => compare_listings(&files, bytes, options),
-    };
-    compared.map_err(|Failure { side, error }| {
-        let error = match &files[side as usize] {
-            Some(file) => file.locate(error),
-            None => error,
+    let files = each_side(|side| File::recognize([old, new][side]))?;
+    diff_files(&files[0], &files[1], options)
+}
+
+/// As [`diff`], for files that have been recognised.
+pub fn diff_files(old: &File<'_>, new: &File<'_>, options: &Options) -> Result<Diff, Failure> {
+    compare::files([old, new], options).map_err(|Failure { side, error }| {
+        let error = match [old, new][side as usize] {
+            File::Shader(file) => file.locate(error),
+            _ => error,
         };
         Failure { side, error }
     })
+}
+
+/// A number that shaders share if they are [`Verdict::Same`], and seldom otherwise. It narrows a
+/// search for duplicates to the pairs worth a [`diff`]. It may change in any release.
+pub fn fingerprint(file: &ShaderFile<'_>) -> Result<u64> {
+    let fingerprint = file
+        .input()
+        .and_then(|input| code::fingerprint(&Shader::new(input)));
+    fingerprint.map_err(|error| file.locate(error))
 }
 
 /// What is known of one side.
@@ -146,107 +194,4 @@ struct Subject<'a> {
     program: Option<&'a Program>,
     /// Unless it is a listing.
     shader: Option<&'a Shader<'a>>,
-}
-
-fn compare_shaders(files: [&ShaderFile<'_>; 2], options: &Options) -> Result<Diff, Failure> {
-    let shaders = each_side(|side| files[side].input().map(Shader::new))?;
-    if files[0].bytes() == files[1].bytes() {
-        return Ok(Diff::default());
-    }
-    let programs = each_side(|side| {
-        let shader = &shaders[side];
-        let has_code = shader.has(ModulePart::Program) || shader.has(ModulePart::Debug);
-        has_code.then(|| shader.program()).transpose()
-    })?;
-    let reflections = each_side(|side| Reflection::without_code(&shaders[side]))?;
-    let subjects = [0, 1].map(|side| Subject {
-        reflection: &reflections[side],
-        program: programs[side],
-        shader: Some(&shaders[side]),
-    });
-    compare(subjects, options, |diff| {
-        let inputs = shaders.each_ref().map(Shader::input);
-        parts::compare(inputs, &reflections, options, diff)
-    })
-}
-
-fn compare_listings(
-    files: &[Option<ShaderFile<'_>>; 2],
-    bytes: [&[u8]; 2],
-    options: &Options,
-) -> Result<Diff, Failure> {
-    let texts = each_side(|side| match &files[side] {
-        Some(file) => listing::text_of_shader(&Shader::new(file.input()?)),
-        None => Ok(listing::text_of_file(bytes[side])),
-    })?;
-    let are_both_saved = files.iter().all(Option::is_none);
-    if are_both_saved && texts[0] == texts[1] {
-        return Ok(Diff::default());
-    }
-    let listings = each_side(|side| listing::Listing::parse(&texts[side]))?;
-    let subjects = listings.each_ref().map(|listing| Subject {
-        reflection: &listing.reflection,
-        program: Some(&listing.program),
-        shader: None,
-    });
-    let mut diff = compare(subjects, options, |diff| {
-        listing::compare_comments(&listings, options, diff);
-        Ok(())
-    })?;
-    let note = "compared as listings, which do not show root signatures";
-    diff.notes.push(note.into());
-    Ok(diff)
-}
-
-/// `compare_rest` adds what the model leaves out, after the interface and before the code.
-fn compare(
-    subjects: [Subject<'_>; 2],
-    options: &Options,
-    compare_rest: impl FnOnce(&mut Diff) -> Result<(), Failure>,
-) -> Result<Diff, Failure> {
-    let mut diff = Diff {
-        verdict: Verdict::Same,
-        ..Diff::default()
-    };
-    let mut pairing = Pairing::new(subjects);
-    let mut code = None;
-    if let [Some(old), Some(new)] = subjects.map(|it| it.program) {
-        let mut translated = code::Code::new([old, new], &pairing)?;
-        if translated.is_changed()
-            && let Some(by_id) = pairing.by_id(subjects)
-        {
-            translated = code::Code::new([old, new], &by_id)?;
-            pairing = by_id;
-        }
-        code = Some(translated);
-    }
-    interface::compare(
-        subjects.map(|it| it.reflection),
-        &pairing,
-        options,
-        &mut diff,
-    );
-    compare_rest(&mut diff)?;
-    match subjects.map(|it| it.program) {
-        [Some(old), Some(new)] => {
-            if let Some(code) = &code {
-                code::compare(subjects, [old, new], code, options, &mut diff)?;
-            }
-            if options.behaviour {
-                diff.behaviour = Some(behaviour::compare(subjects, [old, new], &pairing, options));
-            }
-        }
-        [None, None] => diff.notes.push("neither file holds code".into()),
-        programs => diff.compare(
-            Verdict::Code,
-            "code",
-            programs.map(|it| it.map(|_| String::new())),
-        ),
-    }
-    diff.changes.sort_by_key(|change| match change.verdict {
-        Verdict::Interface => 0,
-        Verdict::Code => 2,
-        _ => 1,
-    });
-    Ok(diff)
 }

@@ -13,7 +13,7 @@ use dxil_shader::{
     reflect::{Field, Resource},
     semantics::SignatureKind,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The register of a library's resource that has none yet.
 pub(super) const UNBOUND: u32 = u32::MAX;
@@ -148,21 +148,44 @@ pub(super) fn elements(entries: [(&Program, &EntryPoint); 2]) -> Vec<ElementPair
         .collect()
 }
 
-/// Pairs the members of two structs, which start at these offsets, by name and what is left by place.
-pub(super) fn fields(fields: [&[Field]; 2], starts: [u32; 2]) -> Vec<Pair<'_, Field>> {
+/// Pairs the members of two structs, which are at `starts`, by name and then by place. The members
+/// of a base stand in for it, since they are the struct's own.
+pub(super) fn fields<'a>(fields: [&'a [Field]; 2], starts: [u32; 2]) -> Vec<Pair<'a, Field>> {
+    // A base goes by its type's name, but so may a member, as the other side then shows.
+    let is_member = |field: &&Field| field.fields.is_some() && field.name != field.type_name;
+    let members = fields.into_iter().flatten().filter(is_member);
+    let member_types: FxHashSet<&str> = members.map(|field| &*field.type_name).collect();
     let [old, new] = [0, 1].map(|side| {
-        let placed = |field| (field, place_of_field(field, starts[side]));
-        fields[side].iter().map(placed).collect::<Vec<_>>()
+        let mut own = Vec::with_capacity(fields[side].len());
+        add_without_bases(fields[side], &member_types, &mut own);
+        let placed = |field| (field, place(field, starts[side]));
+        own.into_iter().map(placed).collect::<Vec<_>>()
     });
-    let pairs = Pairs::of([&old, &new]).by(|(field, _)| Some(&field.name));
-    let pairs = pairs.by(|&(_, place)| Some(place)).finish().into_iter();
-    pairs
-        .map(|pair| pair.map(|placed| Some(placed?.0)))
-        .collect()
+    let pairs = Pairs::of([&old, &new])
+        .by(|(field, _)| Some(&field.name))
+        .by(|&(_, place)| Some(place));
+    let pairs = pairs.finish().into_iter();
+    pairs.map(|pair| pair.map(|it| it.map(|it| it.0))).collect()
+}
+
+fn add_without_bases<'a>(
+    fields: &'a [Field],
+    member_types: &FxHashSet<&str>,
+    own: &mut Vec<&'a Field>,
+) {
+    for field in fields {
+        let is_base = field.name == field.type_name
+            && field.array.is_none()
+            && !member_types.contains(&*field.type_name);
+        match &field.fields {
+            Some(inherited) if is_base => add_without_bases(inherited, member_types, own),
+            _ => own.push(field),
+        }
+    }
 }
 
 /// The byte within its struct, and the bit.
-fn place_of_field(field: &Field, start: u32) -> (u32, Option<u32>) {
+fn place(field: &Field, start: u32) -> (u32, Option<u32>) {
     let bit = field.bits.as_ref().map(|bits| bits.offset);
     (field.offset.wrapping_sub(start), bit)
 }

@@ -1,6 +1,8 @@
 //! What a comparison finds.
 
+use super::Behaviour;
 use dxil_base::text::printable;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::{fmt, ops::Range};
 
@@ -46,9 +48,12 @@ pub struct Diff {
     pub figures: Vec<Figure>,
     /// What could not be compared, for people to read.
     pub notes: Vec<String>,
-    /// Whether the two behave alike, if that was asked.
+    /// Whether the two behave alike, if [`Options::behaviour`](super::Options::behaviour) asks.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub behaviour: Option<super::Behaviour>,
+    pub behaviour: Option<Behaviour>,
+    /// If instructions differ, all the [totals](dxil_shader::stats::Stats::totals), changed or not.
+    #[serde(skip)]
+    pub totals: Vec<Figure>,
 }
 
 /// One difference. It prints as one line, such as `normalMap: t2 -> t7`.
@@ -67,6 +72,8 @@ pub struct Change {
     pub old: Option<String>,
     /// What is there now.
     pub new: Option<String>,
+    /// What changed or why it is harmless, in a few words, where `old` and `new` do not say.
+    pub detail: Option<String>,
     /// The lines that differ, if the subject is code and they were asked for.
     pub hunks: Vec<Hunk>,
 }
@@ -141,11 +148,11 @@ pub struct Source {
     pub text: Option<String>,
 }
 
-/// A count that changed.
+/// A count before and after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Figure {
-    /// Its name in [`Stats`](dxil_shader::stats::Stats).
+    /// Its path in [`Stats`](dxil_shader::stats::Stats), such as `samples` or `operations.Log`.
     pub name: &'static str,
     /// The old count.
     pub old: u64,
@@ -170,7 +177,8 @@ impl fmt::Display for Change {
             (Action::Renamed, _, Some(new)) => write!(f, "renamed to {new}"),
             (_, Some(old), Some(new)) => write!(f, "{old} -> {new}"),
             _ => f.write_str("changed"),
-        }
+        }?;
+        line(&self.detail).map_or(Ok(()), |detail| write!(f, " ({detail})"))
     }
 }
 
@@ -190,8 +198,14 @@ impl Change {
             property: None,
             old,
             new,
+            detail: None,
             hunks: Vec::new(),
         }
+    }
+
+    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
+        let detail = Some(detail.into());
+        Self { detail, ..self }
     }
 }
 
@@ -199,6 +213,21 @@ impl Diff {
     pub(super) fn push(&mut self, change: Change) {
         self.verdict = self.verdict.max(change.verdict);
         self.changes.push(change);
+    }
+
+    /// Notes, once, something that the verdict does not cover.
+    pub(super) fn not_compared(&mut self, what: impl fmt::Display) {
+        let note = format!("not compared: {what}");
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Keeps the first of the changes that read alike.
+    pub(super) fn drop_repeats(&mut self) {
+        let mut seen = FxHashSet::default();
+        self.changes
+            .retain(|change| seen.insert((change.verdict, change.to_string())));
     }
 
     /// Records that a subject came, went or changed, unless the two values are equal.
@@ -226,16 +255,12 @@ impl Diff {
     }
 
     /// Records a new name, if it is one. `kind` goes before the old name in the subject.
-    pub(super) fn rename(&mut self, kind: &str, [old, new]: [&str; 2]) {
+    pub(super) fn rename(&mut self, verdict: Verdict, kind: &str, [old, new]: [&str; 2]) {
         if old != new {
             let subject = format!("{kind}{old}");
             self.push(Change {
                 action: Action::Renamed,
-                ..Change::new(
-                    Verdict::Same,
-                    &subject,
-                    [old, new].map(|it| Some(it.into())),
-                )
+                ..Change::new(verdict, &subject, [old, new].map(|it| Some(it.into())))
             });
         }
     }

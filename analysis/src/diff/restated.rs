@@ -3,38 +3,67 @@
 //! They normally change only when the module does, and are then not worth a second line. But the
 //! runtime reads the parts and people read the comments, so one that changes alone is reported.
 
-use super::{Diff, Verdict, pairs::Pairs};
+use super::{Change, Diff, Verdict, pairs::Pairs};
+use std::hash::Hash;
 
-/// A table's rows, each as a key and the rest.
-pub(super) type Rows = Vec<(String, String)>;
-
-/// Reports the rows that differ, unless a change to the interface already explains them.
-pub(super) fn compare(name: &str, [old, new]: [&Rows; 2], diff: &mut Diff) {
-    if diff.verdict < Verdict::Interface {
-        let pairs = Pairs::of([old, new]).by(Some).by(|row| Some(&row.0));
-        for pair in pairs.finish() {
-            let key = pair.iter().flatten().next().map_or("", |row| &row.0);
-            let values = pair.map(|row| row.map(|row| row.1.clone()));
-            diff.property(Verdict::Interface, name, key, values);
-        }
-    }
+/// The comparison of one table.
+pub(super) struct Table<'a> {
+    name: &'a str,
+    /// The verdict before it. A change that is no worse has had its cause reported.
+    explained: Verdict,
+    diff: &'a mut Diff,
 }
 
-/// Compares the lines under `PSVRuntimeInfo`, which follow from the code. Each release of the
-/// validator has added some, so only those on both sides count.
-pub(super) fn compare_runtime_info(name: &str, lines: [&[&str]; 2], diff: &mut Diff) {
-    let [old, new] = lines.map(|lines| {
-        let settings = lines.iter().filter_map(|line| line.split_once([':', '=']));
-        let settings = settings.map(|(key, value)| (key.trim(), value.trim()));
-        let settings = settings.filter(|(key, _)| *key != "EntryFunctionName");
-        settings.collect::<Vec<_>>()
-    });
-    if diff.verdict < Verdict::Code {
-        for pair in Pairs::of([&old, &new]).by(|it| Some(it.0)).finish() {
-            if let [Some(old), Some(new)] = pair {
-                let values = [old, new].map(|it| Some(it.1.into()));
-                diff.property(Verdict::Code, name, old.0, values);
+impl<'a> Table<'a> {
+    pub fn new(name: &'a str, diff: &'a mut Diff) -> Self {
+        Self {
+            name,
+            explained: diff.verdict,
+            diff,
+        }
+    }
+
+    /// Compares two values. `describe` is only for the report, and may leave things out.
+    pub fn value<T: PartialEq>(
+        &mut self,
+        verdict: Verdict,
+        property: &str,
+        values: [T; 2],
+        describe: impl Fn(&T) -> String,
+    ) {
+        if values[0] != values[1] {
+            let texts = values.each_ref().map(|value| Some(describe(value)));
+            self.report(verdict, property, texts);
+        }
+    }
+
+    /// Compares rows in any order. Each is a key, by which they pair, and a value.
+    pub fn rows<K: Hash + Eq + ToString, T: PartialEq>(
+        &mut self,
+        verdict: Verdict,
+        [old, new]: &[Vec<(K, T)>; 2],
+        describe: impl Fn(&T) -> String,
+    ) {
+        if self.explained >= verdict {
+            return;
+        }
+        for pair in Pairs::of([old, new]).by(|(key, _)| Some(key)).finish() {
+            let values = pair.map(|row| row.map(|(_, value)| value));
+            if let Some((key, _)) = pair[0].or(pair[1]).filter(|_| values[0] != values[1]) {
+                let texts = values.map(|value| value.map(&describe));
+                self.report(verdict, &key.to_string(), texts);
             }
+        }
+    }
+
+    fn report(&mut self, verdict: Verdict, property: &str, texts: [Option<String>; 2]) {
+        if self.explained < verdict {
+            let is_telling = texts[0] != texts[1];
+            let texts = if is_telling { texts } else { [None, None] };
+            self.diff.push(Change {
+                property: Some(property.into()),
+                ..Change::new(verdict, self.name, texts)
+            });
         }
     }
 }

@@ -18,6 +18,7 @@ mod ir;
 mod label;
 mod locate;
 mod metadata;
+mod opened;
 mod operations;
 mod own;
 mod pipeline;
@@ -38,6 +39,8 @@ pub use self::pipeline::validate_pipeline;
 pub use self::policy::Policy;
 pub use self::report::{Finding, Location, Report, SourceLine};
 pub use self::rule::{Rule, Severity};
+
+pub(crate) use self::opened::{validate_parts, validate_shader};
 
 /// Which rules to check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

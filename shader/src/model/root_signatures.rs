@@ -54,8 +54,29 @@ pub(crate) fn for_each(shader: &Shader, visit: Visit) -> Result<()> {
         let program = shader.declarations()?;
         let visited = visitor.metadata(program, input.part(FourCc::RDAT).is_none());
         visited.map_err(|fault| program.locate(fault))?;
+        // DXC takes those of a library's entry points out of the program, and leaves them in STAT.
+        let program = match of_entry_points(program)?.next() {
+            Some(_) => program,
+            None => shader.described().unwrap_or(program),
+        };
+        for (name, bytes) in of_entry_points(program)? {
+            let visited = visitor.named("entry point", name, bytes);
+            visited.map_err(|fault| program.locate(fault))?;
+        }
     }
     Ok(())
+}
+
+/// The name and the serialized root signature of each of a library's entry points that has one.
+pub(crate) fn of_entry_points(program: &Program) -> Result<impl Iterator<Item = (&[u8], &[u8])>> {
+    let entries = program.entry_points()?.iter();
+    let named = entries.map(|it| {
+        (
+            &program.module()[it.name],
+            &it.properties.root_signature[..],
+        )
+    });
+    Ok(named.filter(|(_, bytes)| !bytes.is_empty()))
 }
 
 struct Visitor<'a>(Visit<'a>);
@@ -81,12 +102,6 @@ impl Visitor<'_> {
             | SubobjectState::LocalRootSignature { data, .. } = &subobject.state
             {
                 self.named("subobject", &module[subobject.name], data)?;
-            }
-        }
-        for entry in program.entry_points()? {
-            let bytes = &entry.properties.root_signature;
-            if !bytes.is_empty() {
-                self.named("entry point", &module[entry.name], bytes)?;
             }
         }
         Ok(())

@@ -92,7 +92,8 @@ impl Behaviour {
         Self::new(BehaviourVerdict::Equivalent)
     }
 
-    pub(in crate::diff) fn unknown(reason: impl Into<String>) -> Self {
+    /// The answer where nothing could be tried.
+    pub fn unknown(reason: impl Into<String>) -> Self {
         Self {
             reason: Some(reason.into()),
             ..Self::new(BehaviourVerdict::Unknown)

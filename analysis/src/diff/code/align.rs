@@ -255,8 +255,9 @@ impl<'a> Matching<'a> {
     }
 }
 
+/// A hash of a row, in which `local` stands for each row that it refers to.
 #[inline]
-fn hash(row: &[Word], local: impl Fn(usize) -> u64) -> u64 {
+pub(super) fn hash(row: &[Word], local: impl Fn(usize) -> u64) -> u64 {
     let mut hasher = FxHasher::default();
     for word in row {
         match word.row() {

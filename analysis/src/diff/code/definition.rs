@@ -36,6 +36,8 @@ pub(super) struct Definition {
     ends: Vec<u32>,
     /// For each row, its place in [`lines`]; empty if the two have the same order.
     places: Vec<u32>,
+    /// The places of the lines that have no row, each with a label for its value.
+    pub hidden: Vec<(usize, String)>,
 }
 
 impl PartialEq for Definition {
@@ -63,6 +65,37 @@ impl Definition {
     pub fn push(&mut self, row: impl IntoIterator<Item = Word>) {
         self.words.extend(row);
         self.ends.push(self.words.len() as u32);
+    }
+
+    /// The rows that are kept, with the words that `words` gives them.
+    pub fn edited(
+        &self,
+        is_kept: &[bool],
+        hidden: Vec<(usize, String)>,
+        words: impl Fn(usize) -> Vec<Word>,
+    ) -> Self {
+        let kept = || (0..self.len()).filter(|&row| is_kept[row]);
+        let mut new_rows = vec![0; self.len()];
+        for (new_row, row) in kept().enumerate() {
+            new_rows[row] = new_row;
+        }
+        let moved = |word: Word| word.row().map_or(word, |row| Word::local(new_rows[row]));
+        let mut edited = Self {
+            places: kept().map(|row| self.place(row) as u32).collect(),
+            hidden,
+            ..Self::default()
+        };
+        kept().for_each(|row| edited.push(words(row).into_iter().map(moved)));
+        edited
+    }
+
+    /// The number of lines before a row. Handles that have been sorted count as if they had not.
+    pub fn lines_before(&self, row: usize) -> usize {
+        match self.hidden.len() {
+            0 => row,
+            _ if row < self.len() => self.place(row),
+            hidden => row + hidden,
+        }
     }
 
     /// The same code with its rows in the order of `places`.
@@ -177,7 +210,7 @@ impl<'a> Translator<'a, '_> {
                 definition.push([label; 2]);
                 continue;
             };
-            let op = self.op(instruction.op);
+            let op = self.op(plain_op(module, instruction));
             let op = self.with_attachments(op, instruction.attachments);
             let head = [op, self.ty(instruction.ty)].map(Word::token);
             let operands = module[instruction.operands].iter().map(|&it| match it {
@@ -238,6 +271,21 @@ impl<'a> Translator<'a, '_> {
     }
 }
 
+/// What an instruction does. `fast` implies the other float flags, and is written with or without.
+#[inline]
+pub(super) fn plain_op(module: &Module, instruction: &Instruction) -> Op {
+    let mut op = instruction.op;
+    let is_float = || module[module.scalar_type(instruction.ty)].is_float();
+    match &mut op {
+        Op::Binary { flags, .. } if flags.has(OpFlags::FAST) && is_float() => {
+            *flags = OpFlags::FAST
+        }
+        Op::Compare { flags, .. } if flags.has(OpFlags::FAST) => *flags = OpFlags::FAST,
+        _ => {}
+    }
+    op
+}
+
 /// The constants that a global holds.
 pub(super) fn contents(global: &Global) -> [Option<Value>; 3] {
     match &global.kind {
@@ -249,7 +297,11 @@ pub(super) fn contents(global: &Global) -> [Option<Value>; 3] {
 }
 
 /// Whether an instruction is a step towards a handle. None of them writes anything.
-fn prepares_handle(module: &Module, instruction: &Instruction, opcode: Option<Opcode>) -> bool {
+pub(super) fn prepares_handle(
+    module: &Module,
+    instruction: &Instruction,
+    opcode: Option<Opcode>,
+) -> bool {
     match (instruction.op, opcode) {
         (_, Some(opcode)) => matches!(
             opcode,

@@ -35,6 +35,8 @@ pub(super) struct GlobalPair {
     pub ids: [Option<GlobalId>; 2],
     /// Whether nothing outside the code knows its name.
     pub is_private: bool,
+    /// Whether it is the variable of a resource.
+    pub is_resource: bool,
 }
 
 /// Pairs private globals by name if `by_name`, and the rest of them in the order of their first use.
@@ -45,6 +47,7 @@ pub(super) fn pair(members: &[Vec<Member<'_>>; 2], by_name: bool) -> Vec<GlobalP
     let pairs = pairs.finish().into_iter().map(|pair| GlobalPair {
         ids: pair.map(|it| it.map(|it| it.id)),
         is_private: pair.iter().flatten().all(|it| it.role.is_none()),
+        is_resource: (pair.iter().flatten()).all(|it| matches!(it.role, Some(Role::Resource(_)))),
     });
     pairs.collect()
 }

@@ -36,7 +36,11 @@ pub(super) fn between(
         steps(&matching, lengths),
         context.min(lengths[0] + lengths[1]),
     );
-    let mut writer = Writer { matching, pages };
+    let mut writer = Writer {
+        code,
+        matching,
+        pages,
+    };
     groups.iter().map(|steps| writer.hunk(steps)).collect()
 }
 
@@ -69,6 +73,7 @@ fn steps(matching: &Matching<'_>, lengths: [usize; 2]) -> Vec<DiffOp> {
 }
 
 struct Writer<'a, 'b, 'p> {
+    code: [&'b Definition; 2],
     matching: Matching<'b>,
     pages: [Option<Page<'a, 'p>>; 2],
 }
@@ -89,15 +94,16 @@ impl<'a, 'p> Writer<'a, '_, 'p> {
                 }
             }
         }
-        let span = |rows: fn(&DiffOp) -> Range<usize>| {
+        let span = |side: usize, rows: fn(&DiffOp) -> Range<usize>| {
             let count = steps.iter().map(|step| rows(step).len()).sum();
             let before = steps.first().map_or(0, |step| rows(step).start);
+            let before = self.code[side].lines_before(before);
             let start = before + usize::from(count > 0);
             Span { start, count }
         };
         Ok(Hunk {
-            old: span(DiffOp::old_range),
-            new: span(DiffOp::new_range),
+            old: span(0, DiffOp::old_range),
+            new: span(1, DiffOp::new_range),
             lines,
         })
     }

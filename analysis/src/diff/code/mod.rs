@@ -4,32 +4,38 @@
 //! same exactly when the words are. Only if they are not are the rows aligned and printed.
 
 mod align;
+mod causes;
 mod definition;
 mod facts;
+mod fingerprint;
+mod gist;
 mod globals;
 mod hunks;
+mod moves;
 mod references;
 mod terms;
 mod view;
 
-use super::{
-    Change, Diff, Failure, Figure, Options, Side, Subject, Verdict, each_side, pairing::Pairing,
-};
+pub(super) use fingerprint::fingerprint;
+
+use super::{Change, Diff, Failure, Options, Side, Subject, Verdict, each_side, pairing::Pairing};
+use causes::Causes;
 use definition::Definition;
 use dxil_base::Result;
 use dxil_bitcode::ir::{GlobalId, Module};
 use dxil_container::ShaderKind;
-use dxil_shader::{Program, stats::Stats, unmangled};
+use dxil_shader::{Program, unmangled};
 use facts::Fact;
 use globals::GlobalPair;
 use references::References;
-use terms::{Terms, Translator};
+use terms::{Terms, Token, Translator};
 use view::View;
 
 pub(super) fn compare(
     subjects: [Subject<'_>; 2],
     programs: [&Program; 2],
     code: &Code,
+    pairing: &Pairing,
     options: &Options,
     diff: &mut Diff,
 ) -> Result<(), Failure> {
@@ -37,12 +43,13 @@ pub(super) fn compare(
     for pair in code.pairs.iter().filter(|pair| pair.is_private) {
         if let [Some(old), Some(new)] = pair.ids {
             let [old_name, new_name] = [name(modules[0], old), name(modules[1], new)];
-            diff.rename(kind(modules[0], old), [&old_name, &new_name]);
+            diff.rename(Verdict::Same, kind(modules[0], old), [&old_name, &new_name]);
         }
     }
     let changed: Vec<_> = code.changed().collect();
     if !changed.is_empty() {
-        report(subjects, programs, code, &changed, options, diff)?;
+        let causes = Causes::new(subjects, pairing, code.unused_token);
+        report(subjects, programs, code, &changed, causes, options, diff)?;
     }
     facts::compare([&code.facts[0], &code.facts[1]], options, diff);
     Ok(())
@@ -69,6 +76,8 @@ pub(super) struct Code {
     /// By side, then by pair. One that a side lacks is empty.
     definitions: [Vec<Definition>; 2],
     facts: [Vec<Fact>; 2],
+    /// The first of the tokens that stand for nothing yet.
+    unused_token: Token,
 }
 
 impl Code {
@@ -105,6 +114,7 @@ impl Code {
             pairs,
             definitions: [old.0, new.0],
             facts: [old.1, new.1],
+            unused_token: terms.unique(),
         })
     }
 
@@ -129,7 +139,7 @@ fn translate<'a>(
     let module = program.module();
     let operations = program.ops();
     let references = &References::new(program, side, pairing, terms);
-    let mut translator = Translator::new(module, program.is_high_level(), terms);
+    let mut translator = Translator::new(program, terms)?;
     for (id, _) in module.iter_globals() {
         // An operation's name ends in its overload, which the type says without any struct's name.
         let name = module.name(id);
@@ -163,6 +173,7 @@ fn report(
     programs: [&Program; 2],
     code: &Code,
     changed: &[usize],
+    mut causes: Option<Causes>,
     options: &Options,
     diff: &mut Diff,
 ) -> Result<(), Failure> {
@@ -182,15 +193,33 @@ fn report(
         let subject = format!("{}{}", kind(module, id), name(module, id));
         let present = ids.map(|id| id.map(|_| String::new()));
         let mut change = Change::new(Verdict::Code, &subject, present);
+        let mut definitions = code.definitions.each_ref().map(|all| &all[index]);
+        let mut set_aside = None;
+        if let (Some(causes), [Some(old), Some(new)]) = (&mut causes, ids) {
+            let [old, new] = [(0, old), (1, new)]
+                .map(|(side, id)| causes.set_aside(side, programs[side], id, definitions[side]));
+            set_aside = old.zip(new);
+            let follows_the_model = code.pairs[index].is_resource && causes.follow_the_model();
+            if follows_the_model || set_aside.as_ref().is_some_and(|(old, new)| old == new) {
+                diff.push(change.with_detail(causes.describe()));
+                continue;
+            }
+        }
+        if let Some((old, new)) = &set_aside {
+            definitions = [old, new];
+        }
+        if let ([Some(old), Some(new)], Some(_)) = (ids, module[id].body()) {
+            let function = |side: usize, id| gist::Function {
+                program: programs[side],
+                id,
+                definition: definitions[side],
+            };
+            change.detail = Some(gist::describe([function(0, old), function(1, new)]));
+        }
         if let Some((context, views)) = &mut views {
-            let definitions = code.definitions.each_ref().map(|all| &all[index]);
             change.hunks = hunks::between(definitions, views, ids, *context)?;
         }
         diff.push(change);
     }
-    let [old, new] = modules.map(|module| Stats::of_module(module).totals());
-    let figures = old.zip(new).filter(|(old, new)| old != new);
-    let figures = figures.map(|((name, old), (_, new))| Figure { name, old, new });
-    diff.figures = figures.collect();
     Ok(())
 }

@@ -3,8 +3,12 @@
 //! Equal tokens stand for equal things, since the table compares whole terms. What cannot be
 //! compared exactly gets a token that equals no other.
 
-use dxil_base::limits::{ALIAS_SCOPE_STEPS, METADATA_NESTING};
+use dxil_base::{
+    Result,
+    limits::{ALIAS_SCOPE_STEPS, METADATA_NESTING},
+};
 use dxil_bitcode::ir::*;
+use dxil_shader::{Program, metadata::PayloadField};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -42,6 +46,7 @@ impl<'a> Terms<'a> {
         })
     }
 
+    /// A token above all that have been given out.
     pub fn unique(&mut self) -> Token {
         self.count += 1;
         self.count
@@ -73,6 +78,8 @@ pub(super) struct Translator<'a, 't> {
     pub globals: Vec<Token>,
     /// Lowering goes by the names of a high-level module's structs.
     keeps_struct_names: bool,
+    /// Payloads of one layout differ in which stages may touch their fields.
+    qualifiers: FxHashMap<TypeId, &'a [PayloadField]>,
     /// Outside and inside a named struct.
     types: Vec<[Option<Token>; 2]>,
     constants: Vec<Option<Token>>,
@@ -84,19 +91,21 @@ pub(super) struct Translator<'a, 't> {
 }
 
 impl<'a, 't> Translator<'a, 't> {
-    pub fn new(module: &'a Module, is_high_level: bool, terms: &'t mut Terms<'a>) -> Self {
-        Self {
+    pub fn new(program: &'a Program, terms: &'t mut Terms<'a>) -> Result<Self> {
+        let (module, payloads) = (program.module(), program.payload_annotations()?);
+        Ok(Self {
             module,
             terms,
             globals: Vec::new(),
-            keeps_struct_names: is_high_level,
+            keeps_struct_names: program.is_high_level(),
+            qualifiers: payloads.iter().map(|it| (it.ty, &it.fields[..])).collect(),
             types: vec![[None; 2]; module.types().len()],
             constants: vec![None; module.constants.len()],
             metadata: vec![None; module.metadata.len()],
             ops: FxHashMap::default(),
             scopes: FxHashMap::default(),
             scope_steps: 0,
-        }
+        })
     }
 
     pub fn text(&mut self, text: Text) -> Token {
@@ -147,6 +156,13 @@ impl<'a, 't> Translator<'a, 't> {
         if is_built_in || is_named && self.keeps_struct_names {
             let name = self.terms.text(name);
             token = self.terms.tuple("named", &[name, token]);
+        }
+        if let Some(fields) = self.qualifiers.get(&id) {
+            let access = fields
+                .iter()
+                .map(|field| field.access.unwrap_or_default().0);
+            let parts: Tokens = [token].into_iter().chain(access).collect();
+            token = self.terms.tuple("payload", &parts);
         }
         self.types[id.index()][usize::from(is_inside)] = Some(token);
         token

@@ -79,13 +79,17 @@ impl<'a> View<'a> {
         });
         style.global_names = renamed.collect();
         let described = subject.shader.and_then(|it| it.described().ok());
+        let mut annotations = Annotations::new(program, described.unwrap_or(program));
+        if subject.shader.is_none() {
+            annotations.take_names_from(subject.reflection);
+        }
         Self {
             module,
             ids,
             printer: Printer::with_style(module, &style),
             remarks: Remarks {
                 comments: Comments::new(module),
-                annotations: Annotations::new(program, described.unwrap_or(program)),
+                annotations,
                 sources: sources(subject, program),
                 size: 0,
             },
@@ -96,10 +100,14 @@ impl<'a> View<'a> {
     pub fn page<'p>(&'p mut self, id: GlobalId, definition: &Definition) -> Option<Page<'a, 'p>> {
         let id = self.ids[id.index()]?;
         let lines = lines(self.module, id);
+        let mut function = self.printer.function(id);
+        for (place, label) in &definition.hidden {
+            function.as_mut()?.rename(lines[*place], label.as_bytes());
+        }
         Some(Page {
             module: self.module,
             printer: &self.printer,
-            function: self.printer.function(id),
+            function,
             remarks: &mut self.remarks,
             rows: (0..definition.len())
                 .map(|row| lines[definition.place(row)])

@@ -1,11 +1,14 @@
 //! Entry points, their signatures, and what a library exports.
 
-use super::{pipeline, properties};
-use crate::diff::{Diff, Verdict, pairs::Pairs};
+use super::{pipeline, properties, sides_that_are};
+use crate::diff::{Diff, Subject, Verdict, pairs::Pairs};
 use dxil_container::ShaderKind;
-use dxil_shader::reflect::{EntryPoint, Export, Reflection, SignatureElement};
+use dxil_shader::ModulePart;
+use dxil_shader::reflect::{EntryPoint, Export, SignatureElement};
 
-pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) {
+pub(super) fn compare(subjects: [Subject<'_>; 2], diff: &mut Diff) {
+    let both = subjects.map(|subject| subject.reflection);
+    let bare_sides = subjects.map(lacks_root_signatures);
     // An application names a library's entry points, and no other.
     let is_single = both.iter().all(|it| it.stage != Some(ShaderKind::LIBRARY));
     let entries = Pairs::of(both.map(|it| &it.entry_points[..]));
@@ -14,7 +17,10 @@ pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) {
         .by(|_| is_single.then_some(()));
     for pair in entries.finish() {
         match pair {
-            [Some(old), Some(new)] => compare_entries([old, new], is_single, diff),
+            [Some(old), Some(new)] => {
+                compare_entries([old, new], is_single, diff);
+                compare_root_signatures([old, new], bare_sides, diff);
+            }
             [Some(only), _] | [_, Some(only)] => {
                 let stages = pair.map(|it| it.map(|it| it.stage.to_string().to_lowercase()));
                 diff.compare(
@@ -46,12 +52,39 @@ pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) {
     }
 }
 
+/// DXC keeps the root signatures of a library's entry points in STAT alone.
+fn lacks_root_signatures(subject: Subject<'_>) -> bool {
+    let is_library = subject.reflection.stage == Some(ShaderKind::LIBRARY);
+    is_library
+        && !subject
+            .shader
+            .is_some_and(|shader| shader.has(ModulePart::Reflection))
+}
+
+/// `bare_sides` are those on which an entry point may have a root signature that we cannot see.
+fn compare_root_signatures(both: [&EntryPoint; 2], bare_sides: [bool; 2], diff: &mut Diff) {
+    let signatures = both.map(|entry| entry.root_signature.as_ref());
+    // Ray tracing takes its root signatures from subobjects, and so do nodes.
+    let may_have_one = !(ShaderKind::RAY_GENERATION..=ShaderKind::CALLABLE)
+        .contains(&both[1].stage)
+        && both[1].stage != ShaderKind::NODE;
+    let is_hidden = [0, 1].map(|side| bare_sides[side] && signatures[side].is_none());
+    match sides_that_are(is_hidden) {
+        Some(sides) if may_have_one || signatures.iter().any(Option::is_some) => {
+            diff.not_compared(format!(
+                "entry points' root signatures, since {sides} without STAT"
+            ));
+        }
+        _ => pipeline::compare_root_signatures(&format!("{}: ", both[1].name), signatures, diff),
+    }
+}
+
 fn compare_entries(both: [&EntryPoint; 2], is_single: bool, diff: &mut Diff) {
     if both[0] == both[1] {
         return;
     }
     let name = &both[1].name;
-    diff.rename("entry point ", both.map(|it| &it.name[..]));
+    diff.rename(Verdict::Same, "entry point ", both.map(|it| &it.name[..]));
     let owner = if is_single {
         String::new()
     } else {
@@ -67,8 +100,6 @@ fn compare_entries(both: [&EntryPoint; 2], is_single: bool, diff: &mut Diff) {
         let elements = elements.map(|it| it.map_or(&[][..], |it| it));
         compare_signatures(&format!("{owner}{kind} "), elements, diff);
     }
-    let root_signatures = both.map(|it| it.root_signature.as_ref());
-    pipeline::compare_root_signatures(&format!("{name}: "), root_signatures, diff);
 
     let mut skipped = vec!["name", "inputs", "outputs", "patch_constants", "primitives"];
     // The function is compared as code, under whatever name.

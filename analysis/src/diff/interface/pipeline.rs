@@ -21,21 +21,15 @@ pub(super) fn compare(both: [&Reflection; 2], diff: &mut Diff) {
         }
     }
 
+    // Payloads of two names are compared where the code passes one in place of the other.
     let payloads = Pairs::of(both.map(|it| &it.payloads[..])).by(|it| Some(&it.name));
-    for pair in payloads.by(|it| Some(it.fields.len())).finish() {
-        match pair {
-            [Some(old), Some(new)] => compare_payloads([old, new], diff),
-            [Some(only), _] | [_, Some(only)] => {
-                let present = pair.map(|it| it.map(|_| "access qualifiers".into()));
-                diff.compare(
-                    Verdict::Interface,
-                    &format!("payload {}", only.name),
-                    present,
-                );
-            }
-            [None, None] => {}
+    for pair in payloads.finish() {
+        if let [Some(_), Some(new)] = pair {
+            compare_payloads(&format!("payload {}", new.name), pair, diff);
         }
     }
+    let counts = both.map(|it| (!it.payloads.is_empty()).then(String::new));
+    diff.compare(Verdict::Interface, "payload access qualifiers", counts);
 }
 
 /// `owner` starts each subject.
@@ -67,21 +61,29 @@ pub(super) fn compare_root_signatures(
     }
 }
 
-fn compare_payloads(both: [&Payload; 2], diff: &mut Diff) {
-    diff.rename("payload ", both.map(|it| &it.name[..]));
-    let subject = format!("payload {}", both[1].name);
-    for index in 0..both[0].fields.len().max(both[1].fields.len()) {
-        let pair = both.map(|it| it.fields.get(index));
+/// Compares access qualifiers. A struct without them has `None`.
+pub(super) fn compare_payloads(subject: &str, payloads: [Option<&Payload>; 2], diff: &mut Diff) {
+    let [Some(old), Some(new)] = payloads else {
+        let present = payloads.map(|payload| payload.map(|_| String::new()));
+        return diff.property(Verdict::Interface, subject, "access qualifiers", present);
+    };
+    properties::compare(subject, [old, new], &["name", "fields"], diff);
+    let fields = Pairs::of([&old.fields, &new.fields])
+        .by(|field| field.name.as_ref())
+        .by(|field| Some(field.offset));
+    for pair in fields.finish() {
         let name = pair.iter().rev().flatten().find_map(|it| it.name.clone());
-        let field = format!("{subject}.{}", name.unwrap_or_else(|| index.to_string()));
-        let [Some(old), Some(new)] = pair else {
-            let offsets = pair.map(|it| it.map(|it| format!("at offset {}", it.offset)));
-            diff.compare(Verdict::Interface, &field, offsets);
-            continue;
+        let offset = pair[1].or(pair[0]).map_or(0, |field| field.offset);
+        let field = match name {
+            Some(name) => format!("{subject}.{name}"),
+            None => format!("{subject} at offset {offset}"),
         };
-        if let (Some(old), Some(new)) = (&old.name, &new.name) {
-            diff.rename(&format!("{subject}."), [old, new]);
+        match pair {
+            [Some(old), Some(new)] => properties::compare(&field, [old, new], &["name"], diff),
+            _ => {
+                let present = pair.map(|field| field.map(|_| String::new()));
+                diff.property(Verdict::Interface, &field, "access qualifiers", present);
+            }
         }
-        properties::compare(&field, [old, new], &["name"], diff);
     }
 }

@@ -1,28 +1,67 @@
-//! Bindings, and the layouts of buffers.
+//! The resources that the application binds.
 
-use super::properties;
+use super::{fields::Layouts, properties, sides_that_are};
 use crate::diff::{
-    Diff, Verdict,
-    pairing::{self, Pairing, UNBOUND},
+    Diff, Options, Verdict,
+    pairing::{Pairing, UNBOUND},
+    pairs::Pair,
     report::BINDING,
 };
-use dxil_shader::Register;
-use dxil_shader::reflect::{Field, Resource};
+use dxil_container::ResourceKind;
+use dxil_shader::{
+    Register,
+    reflect::{Reflection, Resource},
+};
 
-pub(super) fn compare(pairing: &Pairing, diff: &mut Diff) {
-    for pair in &pairing.reflected {
-        let mut sides = pair.iter().rev().flatten();
-        let name = sides.clone().find_map(|it| it.name.clone());
-        let name = name.or_else(|| sides.next_back().map(|it| binding(it)));
-        let name = name.unwrap_or_default();
-        match *pair {
-            [Some(old), Some(new)] => compare_pair(&name, [old, new], diff),
-            _ => {
-                let about = |it: &Resource| format!("{} at {}", it.descriptor.kind, binding(it));
-                diff.compare(Verdict::Interface, &name, pair.map(|it| it.map(about)));
+pub(super) fn compare(
+    both: [&Reflection; 2],
+    pairing: &Pairing,
+    options: &Options,
+    diff: &mut Diff,
+) {
+    let mut layouts = Layouts::new(options);
+    let mut lacks_fields = false;
+    for &pair in &pairing.reflected {
+        let name = name(pair);
+        let [Some(old), Some(new)] = pair else {
+            let about = |it: &Resource| format!("{} at {}", it.descriptor.kind, binding(it));
+            diff.compare(Verdict::Interface, &name, pair.map(|it| it.map(about)));
+            continue;
+        };
+        compare_pair(&name, [old, new], options, diff);
+        let kind = new.descriptor.kind;
+        let is_block = matches!(kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER);
+        match [old, new].map(|resource| resource.fields.as_deref()) {
+            [Some(old_fields), Some(new_fields)] => {
+                let are_variables = is_block && new.type_name.is_none();
+                layouts.compare(&name, [old_fields, new_fields], are_variables, diff);
             }
+            _ => lacks_fields |= is_block || kind == ResourceKind::STRUCTURED_BUFFER,
         }
     }
+    layouts.finish(diff);
+
+    let what = match (lacks_fields, options.names) {
+        (true, true) => "names and buffers' fields",
+        (true, false) => "buffers' fields",
+        (false, true) => "names",
+        (false, false) => return,
+    };
+    match sides_that_are(both.map(|side| side.stripped)) {
+        Some(sides) => diff.not_compared(format!("{what}, since {sides} stripped")),
+        None if lacks_fields => {
+            diff.not_compared("the fields of a buffer that does not state them")
+        }
+        None => {}
+    }
+}
+
+/// The new name, or else the old name, or else the old register.
+pub(super) fn name(pair: Pair<'_, Resource>) -> String {
+    let sides = || pair.into_iter().flatten();
+    let name = sides().rev().find_map(|resource| resource.name.clone());
+    name.or_else(|| sides().next().map(binding))
+        .unwrap_or_default()
 }
 
 fn binding(resource: &Resource) -> String {
@@ -34,67 +73,16 @@ fn binding(resource: &Resource) -> String {
     }
 }
 
-fn compare_pair(name: &str, both: [&Resource; 2], diff: &mut Diff) {
+fn compare_pair(name: &str, both: [&Resource; 2], options: &Options, diff: &mut Diff) {
     if let [Some(old), Some(new)] = both.map(|it| it.name.as_deref()) {
-        diff.rename("", [old, new]);
+        diff.rename(options.verdict_on_names(), "", [old, new]);
     }
-    diff.property(
-        Verdict::Interface,
-        name,
-        BINDING,
-        both.map(|it| Some(binding(it))),
-    );
+    let bindings = both.map(|it| Some(binding(it)));
+    diff.property(Verdict::Interface, name, BINDING, bindings);
     let count = |it: &Resource| Some(it.count.map_or("unbounded".into(), |it| it.to_string()));
     diff.property(Verdict::Interface, name, "count", both.map(count));
-    properties::compare(name, both.map(|it| &it.descriptor), &[], diff);
-    if let [Some(old), Some(new)] = both.map(|it| it.fields.as_deref()) {
-        compare_fields(name, [old, new], [0; 2], diff);
-    }
-}
-
-/// `starts` are the offsets of the two structs. A member is only said to move within its struct.
-fn compare_fields(path: &str, fields: [&[Field]; 2], starts: [u32; 2], diff: &mut Diff) {
-    for pair in pairing::fields(fields, starts) {
-        let name = pair.iter().flatten().next_back().map_or("", |it| &it.name);
-        let subject = format!("{path}.{name}");
-        let [Some(old), Some(new)] = pair else {
-            let about = |it: &Field| format!("{} at offset {}", type_of(it), it.offset);
-            diff.compare(Verdict::Interface, &subject, pair.map(|it| it.map(about)));
-            continue;
-        };
-        let both = [old, new];
-        diff.rename(&format!("{path}."), both.map(|it| &it.name[..]));
-        let mut property = |name, value: fn(&Field) -> Option<String>| {
-            diff.property(Verdict::Interface, &subject, name, both.map(value));
-        };
-        if old.offset.wrapping_sub(starts[0]) != new.offset.wrapping_sub(starts[1]) {
-            property("offset", |it| Some(it.offset.to_string()));
-        }
-        property("type", |it| Some(type_of(it)));
-        property("first bit", |it| Some(it.bits.as_ref()?.offset.to_string()));
-        if both.iter().all(|it| it.array.is_some()) {
-            property("stride", |it| Some(it.array.as_ref()?.stride.to_string()));
-        }
-        if let [Some(old), Some(new)] = both.map(|it| it.fields.as_deref()) {
-            compare_fields(&subject, [old, new], both.map(|it| it.offset), diff);
-        }
-    }
-}
-
-/// A struct's name says nothing of its layout, so it is left out.
-fn type_of(field: &Field) -> String {
-    let orientation = match field.shape.as_ref().and_then(|shape| shape.row_major) {
-        Some(true) => "row_major ",
-        Some(false) => "column_major ",
-        None => "",
-    };
-    let is_named_struct = field.fields.is_some() && !field.type_name.starts_with("struct[");
-    let mut text = match is_named_struct {
-        true => "struct".into(),
-        false => format!("{orientation}{}", field.type_name),
-    };
-    let dimensions = field.array.iter().flat_map(|array| &array.dimensions);
-    text.extend(dimensions.map(|length| format!("[{length}]")));
-    text.extend(field.bits.iter().map(|bits| format!(" : {}", bits.width)));
-    text
+    let own = ["name", "register", "space", "count", "fields"];
+    // An id is the code's own affair, and a struct's name says nothing of its layout.
+    let harmless = ["id", "type"];
+    properties::compare(name, both, &[&own[..], &harmless].concat(), diff);
 }

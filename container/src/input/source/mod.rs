@@ -54,7 +54,11 @@ pub(super) fn arrays(file: &[u8]) -> Result<Vec<Array>, Refusal> {
 }
 
 fn is_listing(text: &[u8]) -> bool {
-    memchr::memmem::find(text, b"target triple = \"dxil").is_some()
+    // What dxbc2dxil converts has no triple.
+    let signs: [&[u8]; 2] = [b"target triple = \"dxil", b"!dx.entryPoints = !{"];
+    signs
+        .iter()
+        .any(|sign| memchr::memmem::find(text, sign).is_some())
 }
 
 #[derive(Default)]

@@ -21,6 +21,7 @@ mod tests;
 
 use crate::hl::HlFunctions;
 use crate::metadata::StructAnnotation;
+use crate::reflect::Reflection;
 use crate::{Program, Shader, listing};
 use dxil_base::{Result, text::Put};
 use dxil_bitcode::ir::{Body, DataLayout, InstructionId, Module, Op, Value};
@@ -73,6 +74,19 @@ impl<'a> Annotations<'a> {
                 || program.shader_model().is_ok_and(is_library),
             structs: pointers::structs(described),
             extracted: vec![OnceCell::new(); module.globals.len()],
+        }
+    }
+
+    /// Takes the names and fields of resources from a model that knows them better than any module,
+    /// as one that was read from a listing's comments does.
+    #[doc(hidden)]
+    pub fn take_names_from(&mut self, reflection: &'a Reflection) {
+        let resources = reflection.resources.iter();
+        let by_id: FxHashMap<_, _> = resources
+            .map(|it| ((it.descriptor.class, it.id), it))
+            .collect();
+        for declared in &mut self.resources {
+            declared.describe_as(|class, id| by_id.get(&(class, id)).copied());
         }
     }
 

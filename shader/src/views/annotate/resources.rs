@@ -8,7 +8,7 @@ use crate::handles::{Access, Handle, Origin, Place};
 use crate::listing::put_resource_type;
 use crate::metadata::Resource;
 use crate::ops::{Category, Opcode};
-use crate::reflect::Field;
+use crate::reflect::{self, Field};
 use crate::{Program, ResourceView};
 use dxil_base::{put, text::Put};
 use dxil_bitcode::ir::{InstructionId, TypeId, Value};
@@ -42,6 +42,24 @@ impl<'a> Declared<'a> {
             }
         };
         views.into_iter().flatten().map(declare).collect()
+    }
+
+    /// Takes what is stated of the resource that `find` gives for its class and id.
+    pub fn describe_as(
+        &mut self,
+        find: impl Fn(ResourceClass, u32) -> Option<&'a reflect::Resource>,
+    ) {
+        let Some(reflected) = find(self.resource.ty.class, self.resource.binding.id) else {
+            return;
+        };
+        self.name = reflected
+            .name
+            .as_ref()
+            .map_or(self.name, |name| name.as_bytes());
+        if let Some(stated) = &reflected.fields {
+            self.fields.clone_from(stated);
+            fields::sort(&mut self.fields);
+        }
     }
 
     /// Appends its name, or else its register, as in `t3_space1`.

@@ -122,7 +122,8 @@ fn signature(operation: &Operation) -> Vec<u8> {
 }
 
 /// Appends a type as DXC words it, such as `RWTexture2D<4xF32>`.
-pub(crate) fn put_resource_type(ty: &ResourceType, out: &mut Vec<u8>) {
+#[doc(hidden)]
+pub fn put_resource_type(ty: &ResourceType, out: &mut Vec<u8>) {
     let is_uav = ty.class == ResourceClass::UAV;
     let kind = ty.kind.name().unwrap_or_default();
     let put_qualifiers = |out: &mut Vec<u8>| {

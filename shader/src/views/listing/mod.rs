@@ -19,7 +19,7 @@ mod view_id;
 
 pub use bindings::Dialect;
 pub use comments::Comments;
-pub(crate) use comments::put_resource_type;
+pub use comments::put_resource_type;
 
 use crate::{Depth, ModulePart, Program, Shader};
 use dxil_base::{Result, limits::OUTPUT_SIZE};

@@ -10,6 +10,7 @@ mod json;
 pub(crate) mod layout;
 mod model;
 mod resource_view;
+mod structs;
 mod usage;
 
 pub use d3d12::write_d3d12;
@@ -18,3 +19,4 @@ pub use json::Document;
 pub use layout::Contents;
 pub use model::*;
 pub use resource_view::ResourceView;
+pub use structs::Structs;

@@ -1,10 +1,14 @@
 //! Figures about a shader's code, under stable names that a CI budget can refer to.
 //!
-//! They count instructions as they stand in the file, over all functions: a loop's body counts once.
+//! They count instructions as they stand in the file, over all functions, and are no timings. A
+//! loop's body counts once, but in the weighted figures, where it counts for each constant trip.
 
 mod count;
 mod features;
+mod live;
+mod paths;
 mod text;
+mod weights;
 
 use crate::ops::{Category, Operation};
 use crate::{Result, Shader};
@@ -65,6 +69,28 @@ stats! {
     groupshared_bytes,
     /// Bytes of the variables that each thread keeps in memory: local and static arrays.
     local_bytes,
+    /// Sines, logarithms, square roots and the like, which count as arithmetic too.
+    transcendentals,
+    /// Loops.
+    loops,
+    /// Those of them with no constant trip count, whose bodies are weighted as if they ran once.
+    uncounted_loops,
+    /// The most results that are waiting to be used at any one point. A vector counts by its
+    /// components, and handles and pointers do not count.
+    live_values,
+    /// Instructions, each times the constant trip counts of the loops around it. Both sides of a
+    /// branch count.
+    weighted_instructions,
+    /// Arithmetic, weighted likewise.
+    weighted_arithmetic,
+    /// Transcendentals, weighted likewise.
+    weighted_transcendentals,
+    /// Samples, weighted likewise.
+    weighted_samples,
+    /// Loads, weighted likewise.
+    weighted_loads,
+    /// Stores, weighted likewise.
+    weighted_stores,
 }
 
 /// An optional feature that a shader needs.

@@ -39,6 +39,7 @@ impl Stats {
         for (name, count) in self.totals() {
             put_row(0, name, count, out);
         }
+        out.put("(counts, and no timings; weighted ones follow constant trip counts)\n");
         if !self.categories.is_empty() {
             out.put("\noperations by category\n");
         }

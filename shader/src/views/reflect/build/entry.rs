@@ -6,10 +6,11 @@ use crate::reflect::{
     DispatchGridField, EntryPoint, Node, NodeId, NodePort, SignatureElement, WaveSize,
     budget::Budget,
 };
-use crate::{Program, names::unmangled};
+use crate::{Program, names::unmangled, root_signatures};
 use dxil_base::Result;
 use dxil_bitcode::ir::Module;
 use dxil_container::{NodeIoFlags, ShaderKind};
+use rustc_hash::FxHashMap;
 
 struct Entries<'a> {
     program: &'a Program,
@@ -17,7 +18,11 @@ struct Entries<'a> {
     budget: &'a Budget,
 }
 
-pub(super) fn all(program: &Program, budget: &Budget) -> Result<Vec<EntryPoint>> {
+pub(super) fn all(
+    program: &Program,
+    described: &Program,
+    budget: &Budget,
+) -> Result<Vec<EntryPoint>> {
     let module = program.module();
     let entries = Entries {
         program,
@@ -33,8 +38,16 @@ pub(super) fn all(program: &Program, budget: &Budget) -> Result<Vec<EntryPoint>>
         });
         return functions.collect();
     }
+    let in_reflection: FxHashMap<_, _> = root_signatures::of_entry_points(described)?.collect();
     let shaders = program.shaders()?.map(|(stage, entry)| {
         let mut result = entries.entry_point(&module[entry.name], stage, &entry.properties)?;
+        if let (None, Some(bytes)) = (
+            &result.root_signature,
+            in_reflection.get(&module[entry.name]),
+        ) {
+            let place = format_args!("entry point {}", result.name.escape_debug());
+            result.root_signature = pipeline::in_metadata(described, bytes, place, budget)?;
+        }
         let signatures = &entry.signatures;
         result.inputs = entries.signature(&signatures.inputs)?;
         result.outputs = entries.signature(&signatures.outputs)?;

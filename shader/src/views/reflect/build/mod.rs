@@ -73,7 +73,7 @@ impl Reflection {
             compiler: budget.stated_text(compiler(program.module()).unwrap_or_default())?,
             features: names(flags.features().iter()),
             flags: names(flags.iter()),
-            entry_points: entry::all(program, budget)?,
+            entry_points: entry::all(program, described, budget)?,
             payloads: library::payloads(described, &layouts)?,
             root_signature: pipeline::in_metadata(
                 program,

@@ -1,13 +1,12 @@
 //! A listing, read back: the module from its code, and names and layouts from its comments.
 
-use super::{Diff, Options, Verdict, pairs::Pairs, restated, restated::Rows};
-use dxil_base::{Context, Result, limits::TYPE_NESTING};
+mod layouts;
+
+use super::{Diff, Options, Verdict, pairs::Pairs, restated::Table};
+use dxil_base::{Context, Result};
 use dxil_bitcode::Module;
 use dxil_container::ResourceClass;
-use dxil_shader::{
-    Depth, Program, Shader,
-    reflect::{Field, Reflection},
-};
+use dxil_shader::{Depth, Program, Shader, reflect::Reflection};
 use rustc_hash::FxHashMap;
 
 const BINDINGS: &str = "Resource Bindings:";
@@ -28,10 +27,15 @@ const OTHERS: [&str; 4] = [
     "ViewId state:",
 ];
 
+/// A table's rows, each as a key and the rest.
+type Rows = Vec<(String, String)>;
+
 /// The text of a saved listing, however it was encoded.
 pub(super) fn text_of_file(file: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(file);
-    text.trim().replace("\r\n", "\n").replace('\r', "\n")
+    // One that was saved from a blob keeps the terminator.
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub(super) fn text_of_shader(shader: &Shader<'_>) -> Result<String> {
@@ -73,7 +77,8 @@ impl<'a> Listing<'a> {
         };
         let rows = rows.iter().filter_map(|row| Binding::parse(row));
         let names: FxHashMap<_, _> = rows.map(|it| ((it.class, it.id), it.name)).collect();
-        let mut layouts = layouts(self.section(DEFINITIONS).unwrap_or_default())?;
+        let layouts = layouts::parse(self.section(DEFINITIONS).unwrap_or_default());
+        let mut layouts = layouts.within(|| DEFINITIONS.trim_end_matches(':'))?;
         self.reflection.stripped = false;
         for resource in &mut self.reflection.resources {
             let class = resource.descriptor.class;
@@ -125,6 +130,15 @@ impl<'a> Listing<'a> {
         Some(rows.map(|it| (words(it.place), words(it.ty))).collect())
     }
 
+    fn runtime_settings(&self) -> Vec<(&'a str, &'a str)> {
+        let lines = self.section(RUNTIME_INFO).unwrap_or_default().iter();
+        let settings = lines.filter_map(|line| line.split_once([':', '=']));
+        let settings = settings.map(|(key, value)| (key.trim(), value.trim()));
+        settings
+            .filter(|&(key, _)| key != "EntryFunctionName")
+            .collect()
+    }
+
     fn features(&self) -> Option<Rows> {
         // A listing of bare bitcode has none to show, whatever the shader needs.
         let of_container = self.section(RUNTIME_INFO).map(|_| &[][..]);
@@ -151,12 +165,26 @@ pub(super) fn compare_comments(listings: &[Listing<'_>; 2], options: &Options, d
         ),
     ];
     for (heading, tables) in signatures.into_iter().chain(others) {
-        if let [Some(old), Some(new)] = &tables {
-            restated::compare(heading.trim_end_matches(':'), [old, new], diff);
+        if let [Some(old), Some(new)] = tables {
+            let mut table = Table::new(heading.trim_end_matches(':'), diff);
+            table.rows(Verdict::Interface, &[old, new].map(sorted), String::clone);
         }
     }
-    let lines = listings.map(|it| it.section(RUNTIME_INFO).unwrap_or_default());
-    restated::compare_runtime_info(RUNTIME_INFO.trim_end_matches(':'), lines, diff);
+
+    // Each release of the validator has added settings, so only those on both sides count.
+    let [old, new] = listings.map(Listing::runtime_settings);
+    let mut table = Table::new(RUNTIME_INFO.trim_end_matches(':'), diff);
+    for pair in Pairs::of([&old, &new]).by(|&(key, _)| Some(key)).finish() {
+        if let [Some(&(key, old)), Some(&(_, new))] = pair {
+            table.value(Verdict::Code, key, [old, new], ToString::to_string);
+        }
+    }
+}
+
+/// Rows that share a key then pair whatever their order.
+fn sorted(mut rows: Rows) -> Rows {
+    rows.sort();
+    rows
 }
 
 fn words(text: &str) -> String {
@@ -171,7 +199,9 @@ fn sections(text: &str) -> Vec<(&str, Vec<&str>)> {
             .any(|it| it.contains(&line))
     };
     let mut sections = vec![("", Vec::new())];
-    let lines = text.lines().take_while(|line| !line.starts_with("target "));
+    let starts = ["target ", "define ", "declare ", "%", "@"];
+    let is_module = |line: &str| starts.iter().any(|start| line.starts_with(start));
+    let lines = text.lines().take_while(|line| !is_module(line));
     for line in lines.filter_map(|line| line.trim_end().strip_prefix(';')) {
         if is_heading(line.trim_start()) {
             sections.push((line.trim_start(), Vec::new()));
@@ -218,60 +248,4 @@ impl<'a> Binding<'a> {
             place,
         })
     }
-}
-
-/// The fields in Buffer Definitions, by whether the buffer is a cbuffer and by its name.
-fn layouts<'a>(lines: &[&'a str]) -> Result<FxHashMap<(bool, &'a str), Vec<Field>>> {
-    let mut layouts = FxHashMap::default();
-    let mut buffer: Option<(bool, &str)> = None;
-    // The fields so far of each struct that is open.
-    let mut open: Vec<Vec<Field>> = Vec::new();
-    for line in lines.iter().map(|line| line.trim()) {
-        let headings = ["cbuffer ", "tbuffer ", "Resource bind info for "];
-        if let Some((declaration, offset)) = line.split_once("; Offset:") {
-            let mut field = field(declaration, offset);
-            if declaration.starts_with('}') {
-                field.fields = open.pop();
-            }
-            match (open.last_mut(), buffer) {
-                (Some(fields), _) => fields.push(field),
-                (None, Some(buffer)) => _ = layouts.insert(buffer, members(field, buffer.1)),
-                (None, None) => {}
-            }
-        } else if line.starts_with("struct ") {
-            open.push(Vec::new());
-            TYPE_NESTING
-                .check(open.len())
-                .within(|| DEFINITIONS.trim_end_matches(':'))?;
-        } else if let Some(name) = headings.iter().find_map(|it| line.strip_prefix(it)) {
-            buffer = Some((line.starts_with("cbuffer"), name));
-            open.clear();
-        }
-    }
-    Ok(layouts)
-}
-
-/// From `row_major float4x4 bones[4];` or `} light;`, and `64 Size: 80`.
-fn field(declaration: &str, offset: &str) -> Field {
-    let declaration = declaration.trim_end_matches([' ', ';']);
-    let (ty, declarator) = declaration.rsplit_once(' ').unwrap_or((declaration, ""));
-    let (name, length) = declarator.split_at(declarator.find('[').unwrap_or(declarator.len()));
-    let mut field = Field::default();
-    field.name = name.into();
-    field.type_name = format!("{}{length}", if ty == "}" { "struct" } else { ty });
-    let offset = offset.split_whitespace().next();
-    field.offset = offset.and_then(|it| it.parse().ok()).unwrap_or(u32::MAX);
-    field
-}
-
-/// A buffer's fields, without the structs that only wrap them.
-fn members(mut whole: Field, buffer: &str) -> Vec<Field> {
-    let Some(mut fields) = whole.fields.take_if(|_| whole.type_name == "struct") else {
-        return vec![whole];
-    };
-    match &mut fields[..] {
-        [only] if only.name == buffer && only.type_name == "struct" => only.fields.take(),
-        _ => None,
-    }
-    .unwrap_or(fields)
 }
