@@ -18,9 +18,11 @@ mod lower;
 mod machine;
 mod options;
 mod outcome;
+mod binder;
 pub mod pipeline;
 pub mod resource;
 
+pub use binder::Binder;
 pub use dxil_base::{Error, Result};
 pub use executable::Executable;
 pub use host::{Host, Step, Wanted};

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use dxil_base::{Result, text::printable};
 use dxil_container::root_signature::{ParameterKind, RootSignature};
-use dxil_container::{FourCc, ResourceClass, ResourceKind};
+use dxil_container::{ResourceClass, ResourceKind};
 use dxil_shader::{ResourceView, Shader};
 
 use super::buffer::Allowance;
-use super::fields::Members;
+use super::fields;
 use super::keys::{DirectXBinding, Kind, Resource, RootParameter};
 use super::read::Names;
 use super::{Buffer, Pipeline};
-use crate::resource::{Bindings, Descriptor, MemoryId, Slot, View};
+use crate::resource::{Bindings, Descriptor, MemoryId, Slot, View, embedded_root_signature};
 
 /// How the resources use one buffer.
 #[derive(Clone, Copy, Default)]
@@ -128,27 +128,15 @@ impl Pipeline {
     }
 }
 
-pub(super) fn embedded_root_signature(shader: &Shader<'_>) -> Result<Option<RootSignature>> {
-    let part = shader.input().part(FourCc::RTS0);
-    part.map(|it| it.decode(RootSignature::parse)).transpose()
-}
-
 impl Buffer {
     fn lay_out(&mut self, view: &ResourceView<'_>, allowance: &mut Allowance) -> Result<()> {
-        let ty = view.resource.ty;
-        let is_cbuffer = [ResourceKind::CBUFFER, ResourceKind::TBUFFER].contains(&ty.kind);
-        let Some(contents) = view.contents()?.filter(|_| is_cbuffer) else {
-            let what = format!("{} is no cbuffer with reflection; give Data", view.label());
-            return Err(self.fault("Fields", what));
-        };
-        let bytes = allowance.zeros(u64::from(ty.size).next_multiple_of(16));
-        let mut bytes = bytes.map_err(|fault| self.fault("Fields", fault))?;
-        let members = Members::of(&contents.fields);
-        for entry in self.fields.iter().flatten() {
-            let path = printable(entry.path.as_bytes());
-            let stored = members.store(entry, &mut bytes);
-            stored.map_err(|fault| self.fault_at(entry.line, &path, fault))?;
-        }
+        let entries = self.fields.as_deref().unwrap_or_default();
+        let bytes = fields::lay_out(view, entries).map_err(|(entry, fault)| match entry {
+            Some(entry) => self.fault_at(entry.line, &printable(entry.path.as_bytes()), fault),
+            None => self.fault("Fields", fault.within(view.label())),
+        })?;
+        let counted = allowance.take_bytes(bytes.len() as u64);
+        counted.map_err(|fault| self.fault("Fields", fault))?;
         self.bytes = bytes;
         Ok(())
     }

@@ -108,12 +108,6 @@ impl Buffer {
         (0..self.array_size).map(move |index| &self.bytes[index * size..][..size])
     }
 
-    /// The values in one of the [parts](Self::parts), exactly, as `Data` takes them.
-    pub fn values<'a>(&self, part: &'a [u8]) -> impl Iterator<Item = String> + use<'a> {
-        let element = self.element;
-        element.each(part).map(move |bits| element.spell(bits))
-    }
-
     /// The counter of each part, if it has any.
     pub fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
         self.counters.iter().copied().map(u32::from_le_bytes)
@@ -131,13 +125,36 @@ impl Buffer {
         }
     }
 
-    pub(super) fn fault(&self, key: &str, what: impl std::fmt::Display) -> Error {
+    pub(super) fn fault(&self, key: &str, what: impl Into<Why>) -> Error {
         self.fault_at(self.line, key, what)
     }
 
-    pub(super) fn fault_at(&self, line: u64, key: &str, what: impl std::fmt::Display) -> Error {
+    pub(super) fn fault_at(&self, line: u64, key: &str, what: impl Into<Why>) -> Error {
         let name = printable(self.name.as_bytes());
-        error!("line {line}: buffer {name}: {key}: {what}")
+        what.into()
+            .0
+            .within(format_args!("line {line}: buffer {name}: {key}"))
+    }
+}
+
+/// What is wrong with a key: some words, or an error whose kind is kept.
+pub(super) struct Why(Error);
+
+impl From<Error> for Why {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl From<&str> for Why {
+    fn from(words: &str) -> Self {
+        Self(Error::new(words))
+    }
+}
+
+impl From<String> for Why {
+    fn from(words: String) -> Self {
+        Self(Error::new(words))
     }
 }
 
@@ -161,10 +178,15 @@ impl Allowance {
         Ok(())
     }
 
-    /// So many bytes of zero.
-    pub fn zeros(&mut self, size: u64) -> Result<Vec<u8>> {
+    pub fn take_bytes(&mut self, size: u64) -> Result<()> {
         let left = self.bytes.checked_sub(size);
         self.bytes = left.ok_or_else(|| limits::PIPELINE_DATA.exceeded())?;
+        Ok(())
+    }
+
+    /// So many bytes of zero.
+    pub fn zeros(&mut self, size: u64) -> Result<Vec<u8>> {
+        self.take_bytes(size)?;
         let mut bytes = Vec::new();
         let reserved = bytes.try_reserve_exact(size as usize);
         reserved.map_err(|_| error!("there is no memory for {size} bytes"))?;
@@ -307,8 +329,7 @@ impl Buffer {
                     bytes.len()
                 ));
             }
-            let left = sources.allowance.bytes.checked_sub(bytes.len() as u64);
-            sources.allowance.bytes = left.ok_or_else(|| limits::PIPELINE_DATA.exceeded())?;
+            sources.allowance.take_bytes(bytes.len() as u64)?;
             Ok(bytes)
         });
         self.bytes = bytes.map_err(|fault| self.fault_at(path.line, "File", fault))?;

@@ -8,7 +8,7 @@ use crate::resource::{Encoding, Format};
 macro_rules! elements {
     ($($name:ident = $encoding:ident $bits:literal,)*) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-        pub(super) enum Element {
+        pub(crate) enum Element {
             #[default]
             $($name,)*
         }
@@ -99,6 +99,11 @@ impl Element {
         self.format(1).numbers(&bits.to_le_bytes())[0]
     }
 
+    pub fn signed(self, bits: u64) -> i64 {
+        let spare = 64 - self.size() * 8;
+        (bits << spare) as i64 >> spare
+    }
+
     /// The bits for a text. `bits(0x7fa00000)` gives them outright, as a NaN's payload needs.
     pub fn parse(self, text: &str) -> Option<u64> {
         let width = self.size() as u32 * 8;
@@ -127,9 +132,7 @@ impl Element {
             (Encoding::Float, 64) => format!("{:?}", f64::from_bits(bits)),
             (Encoding::Float, 32) => format!("{:?}", f32::from_bits(bits as u32)),
             (Encoding::Float | Encoding::Typeless, _) => return format!("0x{bits:X}"),
-            (Encoding::Signed | Encoding::Snorm, _) => {
-                return ((bits << (64 - width)) as i64 >> (64 - width)).to_string();
-            }
+            (Encoding::Signed | Encoding::Snorm, _) => return self.signed(bits).to_string(),
             _ => return bits.to_string(),
         };
         match self.parse(&float) == Some(bits) {

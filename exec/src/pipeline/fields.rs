@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use dxil_base::{Result, bail, error, text::printable};
+use dxil_base::{Error, Result, bail, error, text::printable};
+use dxil_container::ResourceKind;
+use dxil_shader::ResourceView;
 use dxil_shader::reflect::{Field, Shape};
 
+use super::buffer::Allowance;
 use super::element::Element;
 use super::values::Values;
 use crate::resource::Encoding;
 
 /// One entry under `Fields`, such as `lights[1].colour: [1, 0.5, 0]`.
-#[derive(Clone, Debug)]
-pub(super) struct FieldValue {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FieldValue {
     pub path: String,
     pub line: u64,
     pub values: Vec<String>,
@@ -20,7 +23,7 @@ pub(super) struct FieldValue {
 }
 
 impl FieldValue {
-    pub fn new<'a>(path: String, values: Values<'a>, source: &'a str) -> Self {
+    pub(super) fn new<'a>(path: String, values: Values<'a>, source: &'a str) -> Self {
         let line = values.line();
         let tokens = values.into_rows(source).into_iter().flatten();
         Self {
@@ -32,11 +35,35 @@ impl FieldValue {
     }
 }
 
+/// A cbuffer's bytes. A fault comes with the entry that it is in, if it is in one.
+pub(crate) fn lay_out<'a>(
+    cbuffer: &ResourceView<'_>,
+    entries: &'a [FieldValue],
+) -> Result<Vec<u8>, (Option<&'a FieldValue>, Error)> {
+    let ty = cbuffer.resource.ty;
+    let is_cbuffer = [ResourceKind::CBUFFER, ResourceKind::TBUFFER].contains(&ty.kind);
+    let contents = cbuffer.contents().map_err(|fault| (None, fault))?;
+    let contents = contents.filter(|_| is_cbuffer).ok_or_else(|| {
+        (
+            None,
+            error!(Missing: "it is no cbuffer with reflection, so give its bytes"),
+        )
+    })?;
+    let bytes = Allowance::new().zeros(u64::from(ty.size).next_multiple_of(16));
+    let mut bytes = bytes.map_err(|fault| (None, fault))?;
+    let members = Members::of(&contents.fields);
+    for entry in entries {
+        let stored = members.store(entry, &mut bytes);
+        stored.map_err(|fault| (Some(entry), fault))?;
+    }
+    Ok(bytes)
+}
+
 /// The members of a struct, by name.
-pub(super) struct Members<'a>(HashMap<&'a str, (&'a Field, Members<'a>)>);
+struct Members<'a>(HashMap<&'a str, (&'a Field, Members<'a>)>);
 
 impl<'a> Members<'a> {
-    pub fn of(fields: &'a [Field]) -> Self {
+    fn of(fields: &'a [Field]) -> Self {
         let member = |field: &'a Field| {
             let members = Self::of(field.fields.as_deref().unwrap_or_default());
             (field.name.as_str(), (field, members))
@@ -45,7 +72,7 @@ impl<'a> Members<'a> {
     }
 
     /// Writes one entry into the cbuffer's bytes.
-    pub fn store(&self, entry: &FieldValue, bytes: &mut [u8]) -> Result<()> {
+    fn store(&self, entry: &FieldValue, bytes: &mut [u8]) -> Result<()> {
         let Target {
             field,
             offset,
@@ -171,6 +198,18 @@ pub(super) fn element_of(shape: &Shape) -> Element {
     };
     let bits = u8::try_from(shape.scalar_size.saturating_mul(8)).unwrap_or(0);
     Element::of(encoding, bits).unwrap_or_default()
+}
+
+/// The format of all the fields, if they have but one.
+pub(crate) fn common_element(layout: &[Field]) -> Option<Element> {
+    let mut elements = layout
+        .iter()
+        .map(|field| match (&field.shape, &field.fields) {
+            (Some(shape), _) => Some(element_of(shape)),
+            (_, members) => common_element(members.as_deref()?),
+        });
+    let first = elements.next()??;
+    elements.all(|it| it == Some(first)).then_some(first)
 }
 
 /// The bits for `place`, where a bitfield keeps those of its neighbours.

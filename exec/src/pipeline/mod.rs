@@ -6,9 +6,10 @@ mod bind;
 mod buffer;
 mod describe;
 mod element;
-mod fields;
+pub(crate) mod fields;
 mod image;
 mod invocations;
+mod json;
 mod keys;
 mod read;
 mod results;
@@ -80,8 +81,8 @@ fn entry_point<'a>(reflection: &'a Reflection, name: Option<&str>) -> Result<&'a
     found.ok_or_else(|| {
         let known: Vec<_> = entries.iter().take(20).map(|entry| &entry.name).collect();
         match name {
-            Some(name) => error!("there is no entry point {name:?}, only {known:?}"),
-            None => error!("the shader has no entry point"),
+            Some(name) => error!(Request: "there is no entry point {name:?}, only {known:?}"),
+            None => error!(Missing: "the shader has no entry point"),
         }
     })
 }

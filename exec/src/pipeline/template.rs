@@ -6,7 +6,6 @@ use dxil_container::{ComponentType, ResourceClass, ResourceKind, ShaderKind};
 use dxil_shader::Shader;
 use dxil_shader::reflect::{self, EntryPoint, Field, Reflection, SignatureElement};
 
-use super::bind::embedded_root_signature;
 use super::buffer::Allowance;
 use super::describe::Namer;
 use super::element::Element;
@@ -51,9 +50,7 @@ impl Pipeline {
         };
 
         let mut fixed = Bindings::new();
-        if let Some(signature) = embedded_root_signature(shader)? {
-            fixed.bind_static_samplers(&signature, entry.stage);
-        }
+        fixed.bind_embedded_samplers(shader, entry.stage)?;
         for resource in &reflection.resources {
             let slot = Slot::register(resource.descriptor.class, resource.register, resource.space);
             if fixed.get(slot).is_none() {
@@ -175,7 +172,7 @@ impl Template {
             ResourceKind::STRUCTURED_BUFFER => {
                 buffer.stride = descriptor.stride.unwrap_or(0);
                 let words = Element::dividing(buffer.stride as usize);
-                buffer.element = layout.and_then(common_element).unwrap_or(words);
+                buffer.element = layout.and_then(fields::common_element).unwrap_or(words);
             }
             ResourceKind::RAW_BUFFER => items *= 4,
             kind => {
@@ -247,18 +244,6 @@ impl Template {
         self.advise(format!("    Actual: {actual}"));
         self.advise("    Expected: Expected");
     }
-}
-
-/// The format of all the fields, if they have but one.
-fn common_element(layout: &[Field]) -> Option<Element> {
-    let mut elements = layout
-        .iter()
-        .map(|field| match (&field.shape, &field.fields) {
-            (Some(shape), _) => Some(fields::element_of(shape)),
-            (_, members) => common_element(members.as_deref()?),
-        });
-    let first = elements.next()??;
-    elements.all(|it| it == Some(first)).then_some(first)
 }
 
 /// The format for a component type of reflection. Halves are held as floats, to be readable.

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use dxil_base::Result;
 use dxil_container::root_signature::{RootSignature, Visibility};
-use dxil_container::{ResourceClass, ShaderKind};
-use dxil_shader::Register;
+use dxil_container::{FourCc, ResourceClass, ShaderKind};
+use dxil_shader::{Register, Shader};
 
 use super::{Sampler, View};
 
@@ -187,6 +188,18 @@ impl<'a> Bindings<'a> {
         }
     }
 
+    /// Binds the static samplers of the shader's own root signature, if it has one.
+    pub(crate) fn bind_embedded_samplers(
+        &mut self,
+        shader: &Shader<'_>,
+        stage: ShaderKind,
+    ) -> Result<()> {
+        if let Some(signature) = embedded_root_signature(shader)? {
+            self.bind_static_samplers(&signature, stage);
+        }
+        Ok(())
+    }
+
     /// What a slot holds.
     pub fn get(&self, slot: Slot) -> Option<&Descriptor> {
         self.descriptors.get(&slot)
@@ -250,4 +263,9 @@ impl<'a> Bindings<'a> {
             descriptors: self.descriptors.clone(),
         }
     }
+}
+
+pub(crate) fn embedded_root_signature(shader: &Shader<'_>) -> Result<Option<RootSignature>> {
+    let part = shader.input().part(FourCc::RTS0);
+    part.map(|it| it.decode(RootSignature::parse)).transpose()
 }

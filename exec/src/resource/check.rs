@@ -63,15 +63,20 @@ fn has_kind(view: &View, wanted: &ResourceType) -> bool {
     }
 }
 
-fn contents_misfit(view: &View, wanted: &ResourceType) -> Option<String> {
+pub(crate) fn is_integer(component: ComponentType) -> bool {
     use ComponentType as Type;
-    let element = wanted.element_type;
-    let wants_integers = matches!(
-        element,
+    matches!(
+        component,
         Type::I1 | Type::I16 | Type::U16 | Type::I32 | Type::U32 | Type::I64 | Type::U64
-    );
+    )
+}
+
+fn contents_misfit(view: &View, wanted: &ResourceType) -> Option<String> {
+    let element = wanted.element_type;
+    let wants_integers = is_integer(element);
     // DXC declares doubles as pairs of integers.
-    let is_typed = wanted.kind.is_typed() && element != Type::INVALID && view.format.bits < 64;
+    let is_typed =
+        wanted.kind.is_typed() && element != ComponentType::INVALID && view.format.bits < 64;
     if is_typed
         && view.format.encoding != Encoding::Typeless
         && wants_integers != view.format.is_integer()

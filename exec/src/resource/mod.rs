@@ -13,13 +13,15 @@ pub(crate) mod sampler;
 mod typed;
 mod view;
 
+pub(crate) use bindings::embedded_root_signature;
 pub use bindings::{Bindings, Descriptor, Memory, MemoryId, Slot};
 pub use check::check;
-pub(crate) use check::{fitting, kind_name};
+pub(crate) use check::{fitting, is_integer, kind_name};
 pub use format::{Encoding, Format};
 pub use invocation::{Emitted, Invocation, Launch, Semantic};
 pub use sampler::Sampler;
 pub use view::{Extent, View};
+pub(crate) use view::{axes, is_layered};
 
 #[doc(hidden)]
 pub use {

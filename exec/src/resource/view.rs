@@ -130,15 +130,9 @@ impl View {
             .saturating_mul(self.format.size() as u64)
     }
 
-    /// How many coordinates name a texel of one layer.
     #[inline]
     pub(crate) fn axes(&self) -> usize {
-        match self.kind {
-            ResourceKind::TEXTURE_3D => 3,
-            ResourceKind::TEXTURE_1D | ResourceKind::TEXTURE_1D_ARRAY => 1,
-            kind if kind.is_texture() => 2,
-            _ => 1,
-        }
+        axes(self.kind)
     }
 
     #[inline]
@@ -148,13 +142,7 @@ impl View {
 
     #[inline]
     pub(crate) fn is_array(&self) -> bool {
-        matches!(
-            self.kind,
-            ResourceKind::TEXTURE_1D_ARRAY
-                | ResourceKind::TEXTURE_2D_ARRAY
-                | ResourceKind::TEXTURE_2D_MS_ARRAY
-                | ResourceKind::TEXTURE_CUBE_ARRAY
-        )
+        is_layered(self.kind) && self.kind != ResourceKind::TEXTURE_CUBE
     }
 
     /// What keeps this from being a view that Direct3D could make of so many bytes.
@@ -206,4 +194,20 @@ impl View {
         };
         Some(fault)
     }
+}
+
+/// How many coordinates name a texel of one layer.
+#[inline]
+pub(crate) fn axes(kind: ResourceKind) -> usize {
+    match kind {
+        ResourceKind::TEXTURE_3D => 3,
+        ResourceKind::TEXTURE_1D | ResourceKind::TEXTURE_1D_ARRAY => 1,
+        kind if kind.is_texture() => 2,
+        _ => 1,
+    }
+}
+
+/// Whether a texture of this kind can have more than one layer.
+pub(crate) fn is_layered(kind: ResourceKind) -> bool {
+    (ResourceKind::TEXTURE_CUBE..=ResourceKind::TEXTURE_CUBE_ARRAY).contains(&kind)
 }
