@@ -1,6 +1,6 @@
 //! The flags that every program takes, and its way in and out.
 
-use std::{num::NonZeroUsize, path::PathBuf, process::ExitCode, thread};
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf, process::ExitCode, thread};
 
 use clap::{Args, ColorChoice, FromArgMatches, Parser};
 use clap_complete::Shell;
@@ -66,18 +66,25 @@ pub struct Pdbs {
 /// Parses the command line as `A`, which must flatten [`Common`] and may flatten [`Inputs`] and
 /// [`Pdbs`], and runs `body`. The exit status is the worst that was reported.
 pub fn main<A: Parser + 'static>(body: fn(A, &mut Run)) -> ExitCode {
+    main_with(|argument| argument, body)
+}
+
+/// As [`main`], with each argument passed through `respell` first.
+pub fn main_with<A: Parser + 'static>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode {
     if !cfg!(windows) {
-        return parse_and_run(body);
+        return parse_and_run(respell, body);
     }
     // Windows gives the first thread 1 MB of stack, less than the limits on nesting allow for.
     let thread = thread::Builder::new().stack_size(STACK_SIZE);
-    match thread.spawn(move || parse_and_run(body)) {
+    match thread.spawn(move || parse_and_run(respell, body)) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::from(2)),
-        Err(_) => parse_and_run(body),
+        Err(_) => parse_and_run(respell, body),
     }
 }
 
-fn parse_and_run<A: Parser>(body: fn(A, &mut Run)) -> ExitCode {
+type Respell = fn(OsString) -> OsString;
+
+fn parse_and_run<A: Parser>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode {
     let command = || A::command().version(env!("CARGO_PKG_VERSION"));
     let mut parser = command();
     let [has_inputs, has_pdbs] = [Inputs::group_id(), Pdbs::group_id()].map(|id| {
@@ -85,7 +92,7 @@ fn parse_and_run<A: Parser>(body: fn(A, &mut Run)) -> ExitCode {
             .get_groups()
             .any(|group| Some(group.get_id()) == id.as_ref())
     });
-    let matches = parser.try_get_matches_from_mut(wild::args_os());
+    let matches = parser.try_get_matches_from_mut(wild::args_os().map(respell));
     let mut matches = matches.unwrap_or_else(|error| error.exit());
     let common = Common::from_arg_matches(&matches);
     let common = common.unwrap_or_else(|error| error.exit());

@@ -31,7 +31,11 @@ pub(crate) struct Console {
 
 enum Progress {
     None,
-    Waiting { since: Instant, total: usize },
+    Waiting {
+        since: Instant,
+        total: usize,
+        unit: &'static str,
+    },
     Shown(ProgressBar),
 }
 
@@ -130,20 +134,22 @@ impl Console {
         }
     }
 
-    pub fn start_progress(&mut self, total: usize) {
-        if total > 1 && io::stderr().is_terminal() {
+    /// Does nothing while progress is being shown.
+    pub fn start_progress(&mut self, total: usize, unit: &'static str) {
+        if total > 1 && matches!(self.progress, Progress::None) && io::stderr().is_terminal() {
             let since = Instant::now();
-            self.progress = Progress::Waiting { since, total };
+            self.progress = Progress::Waiting { since, total, unit };
         }
     }
 
     pub fn set_progress(&mut self, done: usize) {
         match &self.progress {
-            Progress::Waiting { since, total } if since.elapsed() >= LONG_RUN => {
+            Progress::Waiting { since, total, unit } if since.elapsed() >= LONG_RUN => {
                 let style =
-                    ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left");
+                    ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
                 let bar = ProgressBar::new(*total as u64)
                     .with_style(style.expect("the template is well formed"))
+                    .with_message(*unit)
                     .with_position(done as u64);
                 self.progress = Progress::Shown(bar);
             }

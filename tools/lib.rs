@@ -21,7 +21,7 @@ mod scan;
 mod shard;
 mod walk;
 
-pub use cli::{Common, Inputs, Pdbs, main};
+pub use cli::{Common, Inputs, Pdbs, main, main_with};
 pub use entry::Entry;
 pub use open::Opened;
 pub use read::{Bytes, Reader};

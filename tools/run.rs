@@ -94,6 +94,23 @@ impl Run {
         self.shard.is_some()
     }
 
+    /// How many threads may work at once.
+    pub fn jobs(&self) -> usize {
+        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
+        jobs.map_or(1, usize::from)
+    }
+
+    /// Shows how far one long piece of work has got, on a terminal.
+    pub fn show_progress(&mut self, done: u64, total: u64, unit: &'static str) {
+        self.console.start_progress(total as usize, unit);
+        self.console.set_progress(done as usize);
+    }
+
+    /// Clears what [`show_progress`](Self::show_progress) drew.
+    pub fn end_progress(&mut self) {
+        self.console.end_progress();
+    }
+
     /// Prints what `write` reports.
     pub fn print<T>(&mut self, write: impl FnOnce(&mut Report) -> T) -> T {
         let mut report = Report::new(self.console.coloured);
@@ -195,17 +212,16 @@ impl Run {
         work: impl Fn(&I, &mut S, &mut Report) -> T + Sync,
         mut gather: impl FnMut(T) + Send,
     ) {
-        let threads = match (items.len(), self.jobs) {
-            (0 | 1, _) => 1,
-            (count, Some(jobs)) => count.min(jobs.get()),
-            (count, None) => count.min(thread::available_parallelism().map_or(1, usize::from)),
+        let threads = match items.len() {
+            0 | 1 => 1,
+            count => count.min(self.jobs()),
         };
         let console = &mut self.console;
         let is_direct = items.len() == 1 && !console.for_display;
         if is_direct {
             console.flush();
         }
-        console.start_progress(items.len());
+        console.start_progress(items.len(), "files");
         let started = in_order(
             items.len(),
             threads,

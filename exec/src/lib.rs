@@ -7,6 +7,7 @@
 
 #[doc(hidden)]
 pub mod arithmetic;
+mod binder;
 mod check;
 mod code;
 mod describe;
@@ -18,7 +19,6 @@ mod lower;
 mod machine;
 mod options;
 mod outcome;
-mod binder;
 pub mod pipeline;
 pub mod resource;
 

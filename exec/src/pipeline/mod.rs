@@ -13,6 +13,7 @@ mod json;
 mod keys;
 mod read;
 mod results;
+mod run;
 mod sampler;
 mod template;
 mod values;
