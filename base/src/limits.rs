@@ -127,8 +127,12 @@ limits! {
     GROUP_MEGASTEPS = 1 << 11;
     /// Steps of a whole run, in units of 2^20. `--max-steps` replaces it.
     RUN_MEGASTEPS = 1 << 20;
+    /// Fields of a cbuffer whose layout is compared between stages. With more, a note says it was not.
+    LINKED_FIELDS = 1 << 16;
     /// Findings that a report lists for one rule. The rest are counted.
     FINDINGS_PER_RULE = 100;
     /// Bytes of one finding's message, name or instruction. The rest is cut off.
     FINDING_TEXT = 2048;
+    /// Results in one SARIF log, as GitHub allows. The rest, warnings first, are counted.
+    SARIF_RESULTS = 25_000;
 }

@@ -12,10 +12,13 @@ use dxil_shader::metadata::{EntryPoint, Resource, Resources, ShaderFlags};
 use dxil_shader::ops::OpFunctions;
 use dxil_shader::{Program, Shader};
 
-use super::{Findings, Options};
+use super::{Findings, Options, text::subject};
 
 /// The validator of DXC 1.9.2607, whose verdicts these are.
 pub(super) const NEWEST_VALIDATOR: Version = Version::new(1, 9);
+
+/// The only target that DXC compiles for.
+pub(super) const TRIPLE: &str = "dxil-ms-dx";
 
 /// Runs a printing function and gives its text. The printer is made lazily behind this, because
 /// a cell that held it would make [`Context`] invariant over its lifetime.
@@ -52,10 +55,6 @@ pub(crate) struct Context<'a> {
     /// the debug information, the root signature and the subobjects, and derives the other parts.
     pub is_bare: bool,
     pub has_native_16_bit: bool,
-    /// By global, an index into `shaders`: the one whose function it is.
-    entries: Vec<Option<u32>>,
-    /// Likewise, the first hull shader whose patch constant function it is.
-    hull_shaders: Vec<Option<u32>>,
     findings: &'a Findings,
     render: &'a Render<'a>,
 }
@@ -83,23 +82,7 @@ impl<'a> Context<'a> {
             _ => program.validator_version()?,
         };
 
-        let mut entries = vec![None; module.globals.len()];
-        let mut hull_shaders = entries.clone();
-        for (index, entry) in (0..).zip(shaders) {
-            if let Some(function) = entry.function {
-                entries[function.index()] = Some(index);
-            }
-            if let Some(function) = entry
-                .properties
-                .hull
-                .as_ref()
-                .and_then(|it| it.patch_constant_function)
-            {
-                hull_shaders[function.index()].get_or_insert(index);
-            }
-        }
-
-        let (ops, calls) = (OpFunctions::new(module), CallGraph::new(module));
+        let (ops, calls) = (program.ops(), CallGraph::new(module));
         Ok(Self {
             options,
             shader,
@@ -121,8 +104,7 @@ impl<'a> Context<'a> {
             is_library,
             is_bare,
             has_native_16_bit: flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
-            entries,
-            hull_shaders,
+
             findings,
             render,
         })
@@ -131,22 +113,14 @@ impl<'a> Context<'a> {
     /// The entry point that a function is.
     #[inline]
     pub fn entry(&self, function: GlobalId) -> Option<&'a EntryPoint> {
-        self.shaders.get(self.entry_index(function)?)
+        let owner = self.program.entry_of(function);
+        owner.filter(|entry| entry.function == Some(function))
     }
 
-    /// As [`entry`](Self::entry), as an index into `shaders`.
-    #[inline]
-    pub fn entry_index(&self, function: GlobalId) -> Option<usize> {
-        Some(self.entries[function.index()]? as usize)
-    }
-
-    /// The first hull shader whose patch constant function this is, as an index into `shaders`.
-    pub fn hull_shader_of(&self, function: GlobalId) -> Option<usize> {
-        Some(self.hull_shaders[function.index()]? as usize)
-    }
-
+    /// Whether a function computes a hull shader's patch constants, and is no entry point itself.
     pub fn is_patch_constant(&self, function: GlobalId) -> bool {
-        self.hull_shader_of(function).is_some()
+        let owner = self.program.entry_of(function);
+        owner.is_some_and(|entry| entry.function != Some(function))
     }
 
     /// The stage of one of `shaders`.
@@ -186,7 +160,27 @@ impl<'a> Context<'a> {
 
     /// A resource for a message: its name, wherever the file has kept it, and its registers.
     pub fn resource_name(&self, resource: &Resource) -> String {
-        super::label::resource(self.shader, self.program, resource)
+        self.resource_name_at(self.position_of(resource))
+    }
+
+    /// Likewise, by its position among the resources.
+    pub fn resource_name_at(&self, position: usize) -> String {
+        let view = self.shader.resource_view(self.program, position);
+        view.map(|view| view.label()).unwrap_or_default()
+    }
+
+    /// The resource at a position, as the subject of a finding.
+    pub fn resource_subject(&self, position: usize) -> String {
+        let view = self.shader.resource_view(self.program, position);
+        view.map(|view| subject(&view)).unwrap_or_default()
+    }
+
+    /// Where one of `resources` stands among them. It searches, so it is for messages only.
+    pub fn position_of(&self, resource: &Resource) -> usize {
+        self.resources
+            .iter()
+            .take_while(|&other| !std::ptr::eq(other, resource))
+            .count()
     }
 }
 

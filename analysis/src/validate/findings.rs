@@ -11,7 +11,11 @@ use super::{Finding, Location, Report, Rule, Severity};
 
 /// Reports a finding: `report!(cx, rule, place, "format", arguments...)`. The message and its
 /// arguments are evaluated only if the finding is kept.
+/// `about subject,` before the format gives the finding its [`Finding::subject`].
 macro_rules! report {
+    ($findings:expr, $rule:expr, $place:expr, about $subject:expr, $($message:tt)+) => {
+        $findings.report_about($rule, $rule.severity(), $place, || (Some($subject.to_string()), format!($($message)+)))
+    };
     ($findings:expr, $rule:expr, $place:expr, $($message:tt)+) => {
         $findings.report($rule, $place, || format!($($message)+))
     };
@@ -65,6 +69,7 @@ impl From<(GlobalId, InstructionId)> for Place {
 pub(crate) struct Findings {
     kept: RefCell<Vec<(Finding, Place)>>,
     counts: RefCell<FxHashMap<Rule, usize>>,
+    notes: RefCell<Vec<String>>,
 }
 
 impl Findings {
@@ -83,7 +88,20 @@ impl Findings {
         place: impl Into<Place>,
         message: impl FnOnce() -> String,
     ) {
+        self.report_about(rule, severity, place, || (None, message()));
+    }
+
+    /// Reports a finding, whose subject and message `describe` gives.
+    #[cold]
+    pub fn report_about(
+        &self,
+        rule: Rule,
+        severity: Severity,
+        place: impl Into<Place>,
+        describe: impl FnOnce() -> (Option<String>, String),
+    ) {
         if self.admits(rule) {
+            let (subject, message) = describe();
             let (place, mut location) = (place.into(), Location::default());
             if let Place::Part(tag, offset) = place {
                 (location.part, location.offset) = (Some(tag.to_string()), Some(offset as u64));
@@ -92,8 +110,9 @@ impl Findings {
                 Finding {
                     rule,
                     severity,
-                    message: message(),
+                    message,
                     location,
+                    subject,
                 },
                 place,
             );
@@ -120,10 +139,16 @@ impl Findings {
                     severity: rule.severity(),
                     message,
                     location,
+                    subject: None,
                 },
                 Place::File,
             );
         }
+    }
+
+    /// Says what could not be checked.
+    pub fn note(&self, note: String) {
+        self.notes.borrow_mut().push(note);
     }
 
     /// Whether another finding of this rule would be kept.
@@ -143,17 +168,17 @@ impl Findings {
     }
 
     fn keep(&self, mut finding: Finding, place: Place) {
-        finding.message = super::locate::shorten(finding.message.as_bytes());
+        finding.message = super::text::shorten(finding.message.as_bytes());
         self.kept.borrow_mut().push((finding, place));
     }
 
-    /// Lets `locate` fill in the locations that need the module. It is given them function by
+    /// Lets `locate` fill in the locations and subjects that need the module. It is given them function by
     /// function, so that it need prepare each function only once.
-    pub fn locate(&self, locate: impl FnOnce(&mut [(Place, &mut Location)])) {
+    pub fn locate(&self, locate: impl FnOnce(&mut [(Place, &mut Finding)])) {
         let mut kept = self.kept.borrow_mut();
         let mut places: Vec<_> = kept
             .iter_mut()
-            .map(|(finding, place)| (*place, &mut finding.location))
+            .map(|(finding, place)| (*place, finding))
             .collect();
         places.sort_by_key(|(place, _)| place.function());
         locate(&mut places);
@@ -183,7 +208,7 @@ impl Findings {
         Report {
             findings: findings.collect(),
             omitted,
-            notes: Vec::new(),
+            notes: self.notes.into_inner(),
         }
     }
 }

@@ -2,28 +2,27 @@
 
 use std::cell::{Cell, OnceCell};
 
-use dxil_base::limits::{FINDING_TEXT, OUTPUT_SIZE};
-use dxil_base::text::printable;
+use dxil_base::limits::OUTPUT_SIZE;
 use dxil_bitcode::ir::{Body, GlobalId, Instruction, InstructionId, Module};
 use dxil_bitcode::text::Printer;
-use dxil_shader::Program;
+use dxil_shader::{Depth, ModulePart, Program, Shader};
 use rustc_hash::FxHashMap;
 
-use super::{Location, Place, SourceLine};
+use super::{Finding, Place, SourceLine, text::shorten};
 
 pub(crate) struct Locator<'a> {
+    shader: &'a Shader<'a>,
     program: &'a Program,
-    debug: Option<&'a Module>,
     printer: OnceCell<Printer<'a>>,
     /// Bytes printed so far. One type can print as megabytes, however much is then cut off.
     printed: Cell<usize>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(program: &'a Program, debug: Option<&'a Program>) -> Self {
+    pub fn new(shader: &'a Shader<'a>, program: &'a Program) -> Self {
         Self {
+            shader,
             program,
-            debug: debug.map(Program::module),
             printer: OnceCell::new(),
             printed: Cell::new(0),
         }
@@ -45,17 +44,23 @@ impl<'a> Locator<'a> {
     }
 
     /// Fills in the locations of places, among which those in one function stand together.
-    pub fn fill_in(&self, places: &mut [(Place, &mut Location)]) {
+    pub fn fill_in(&self, places: &mut [(Place, &mut Finding)]) {
         let module = self.program.module();
         let mut twins = None;
         for run in places.chunk_by_mut(|a, b| a.0.function() == b.0.function()) {
-            for (place, location) in run.iter_mut() {
+            for (place, finding) in run.iter_mut() {
+                let location = &mut finding.location;
                 match *place {
                     Place::File | Place::Part(..) => continue,
                     Place::Global(id) | Place::Instruction(id, _)
                         if module[id].function().is_some() =>
                     {
                         location.function = Some(shorten(module.name(id)));
+                    }
+                    Place::Global(id) => {
+                        finding
+                            .subject
+                            .get_or_insert_with(|| shorten(module.name(id)));
                     }
                     _ => {}
                 }
@@ -68,17 +73,36 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The operation or the function that an instruction calls.
+    fn callee(&self, instruction: &Instruction) -> Option<String> {
+        let module = self.program.module();
+        match self
+            .program
+            .op_call(instruction)
+            .and_then(|call| call.operation())
+        {
+            Some(operation) => Some(operation.name.into()),
+            None => Some(shorten(module.name(module.direct_call(instruction)?.0))),
+        }
+    }
+
+    /// The module with debug information, which may be that of a PDB.
+    fn debug(&self) -> Option<&'a Module> {
+        let debug = self.shader.module(ModulePart::Debug, Depth::Whole);
+        Some(debug.ok()??.module())
+    }
+
     fn debug_bodies(&self) -> FxHashMap<&'a [u8], &'a Body> {
         let named =
             |debug: &'a Module| debug.bodies().map(move |(id, body)| (debug.name(id), body));
-        self.debug.into_iter().flat_map(named).collect()
+        self.debug().into_iter().flat_map(named).collect()
     }
 
     fn fill_in_instructions(
         &self,
         function: GlobalId,
         twin: Option<&Body>,
-        places: &mut [(Place, &mut Location)],
+        places: &mut [(Place, &mut Finding)],
     ) {
         let module = self.program.module();
         let (Some(body), Some(printer)) =
@@ -87,7 +111,7 @@ impl<'a> Locator<'a> {
             return;
         };
         // ILDB has the same instructions, with calls to `llvm.dbg.*` among them.
-        let in_debug = self.debug.zip(twin).map(|(debug, twin)| {
+        let in_debug = self.debug().zip(twin).map(|(debug, twin)| {
             let is_code = |it: &&Instruction| {
                 !debug
                     .direct_call(it)
@@ -103,8 +127,10 @@ impl<'a> Locator<'a> {
             Some((debug, code)) => source_line(debug, code[id.index()]),
             None => source_line(module, &body[id]),
         };
-        for (place, location) in places {
+        for (place, finding) in places {
             if let Place::Instruction(_, id) = *place {
+                finding.subject = finding.subject.take().or_else(|| self.callee(&body[id]));
+                let location = &mut finding.location;
                 location.instruction = Some(self.render(|_, out| printer.instruction(out, id)));
                 location.source = source(id);
             }
@@ -120,15 +146,4 @@ fn source_line(module: &Module, instruction: &Instruction) -> Option<SourceLine>
         line: location.line,
         column: location.column,
     })
-}
-
-/// Text from a shader as one line of bounded length.
-pub(super) fn shorten(text: &[u8]) -> String {
-    match text
-        .get(..FINDING_TEXT.max)
-        .filter(|start| start.len() < text.len())
-    {
-        Some(start) => format!("{}...", printable(start)),
-        None => printable(text).into_owned(),
-    }
 }

@@ -12,10 +12,11 @@
 #[macro_use]
 mod findings;
 
+mod baseline;
 mod container;
 mod context;
 mod ir;
-mod label;
+
 mod locate;
 mod metadata;
 mod opened;
@@ -26,18 +27,23 @@ mod policy;
 mod report;
 mod root_signature;
 mod rule;
+mod rule_lookup;
 mod rules;
+mod settings;
+mod text;
 
 use dxil_container::FourCc;
 use dxil_container::input::ShaderFile;
 use dxil_shader::{Depth, ModulePart, Program, Shader};
 
+pub use self::baseline::{Baseline, Scope};
 use self::context::Context;
 use self::findings::{Findings, Place};
 use self::locate::Locator;
-pub use self::pipeline::validate_pipeline;
+pub use self::pipeline::{ListedPipeline, PipelineMember, validate_links, validate_pipeline};
 pub use self::policy::Policy;
 pub use self::report::{Finding, Location, Report, SourceLine};
+pub use self::root_signature::RootSignatureNeeds;
 pub use self::rule::{Rule, Severity};
 
 pub(crate) use self::opened::{validate_parts, validate_shader};
@@ -61,7 +67,8 @@ pub struct Options {
     pub rules: RuleSet,
     /// Whether a file that no validator has signed is an error, under either set of rules.
     pub require_signed: bool,
-    /// A team's own limits, which hold under either set of rules.
+    /// A team's own limits, which hold under either set of rules. Its overrides need
+    /// [`Policy::for_path`].
     pub policy: Option<Policy>,
 }
 
@@ -106,14 +113,16 @@ fn check_shader(shader: &Shader, options: &Options, findings: &Findings) {
             ),
         };
     }
-    let (program, debug) = (
-        read(shader, ModulePart::Program, findings),
-        read(shader, ModulePart::Debug, findings),
-    );
+    let program = read(shader, ModulePart::Program, findings);
+    // A PDB lends names and lines, and has no part in the verdict.
+    let debug = match shader.is_from_pdb(ModulePart::Debug) {
+        true => None,
+        false => read(shader, ModulePart::Debug, findings),
+    };
     let Some(program) = program else {
         return;
     };
-    let locator = Locator::new(program, debug);
+    let locator = Locator::new(shader, program);
     match Context::new(shader, program, debug, options, findings, &|print| {
         locator.render(print)
     }) {

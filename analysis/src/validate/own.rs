@@ -1,19 +1,25 @@
 //! The rules on one file that DXC has not got.
 
+use std::cell::LazyCell;
+
 use dxil_base::Result;
 use dxil_container::input::{Input, Wrapper};
 use dxil_container::{DigestState, FourCc, Part, ResourceClass, ShaderHash};
 use dxil_shader::metadata::Resource;
-use dxil_shader::{Depth, ModulePart, Program};
+use dxil_shader::{Depth, ModulePart, Program, Register, ResourceView};
 
-use super::{Context, Findings, Options, Place, Report, Rule, RuleSet, Severity, label};
+use super::context::TRIPLE;
+use super::{
+    Context, Findings, Options, Place, Report, Rule, RuleSet, Severity,
+    text::{clipped, shorten},
+};
 
-const ONCE_SIGNED: &str = "the digest is valid, so a validator once signed this file, perhaps an \
+pub(super) const ONCE_SIGNED: &str = "the digest is valid, so a validator once signed this file, perhaps an \
     older one with other rules";
 
 /// Checks what needs no module.
 pub(super) fn check_file(input: &Input, options: &Options, findings: &Findings) {
-    // The container in a PDB is never signed, and its hash is that of a program kept elsewhere.
+    // The container in a PDB is never signed.
     if input.wrapper() == Some(Wrapper::Pdb) {
         return;
     }
@@ -22,9 +28,7 @@ pub(super) fn check_file(input: &Input, options: &Options, findings: &Findings) 
     if must_be_signed || options.rules == RuleSet::All {
         check_digest(input, must_be_signed, findings);
     }
-    if options.rules == RuleSet::All {
-        check_hash(input, findings);
-    }
+
     if let Some(policy) = policy {
         policy.check_file(input, findings);
     }
@@ -95,7 +99,8 @@ fn check_digest(input: &Input, must_be_signed: bool, findings: &Findings) {
     }
 }
 
-fn check_hash(input: &Input, findings: &Findings) {
+fn check_hash(cx: &Context) {
+    let input = cx.input;
     let (Some(part), Some(code)) = (input.part(FourCc::HASH), input.part(FourCc::DXIL)) else {
         return;
     };
@@ -106,11 +111,17 @@ fn check_hash(input: &Input, findings: &Findings) {
     if stated.includes_source() {
         return;
     }
+    // Another compiler, such as that for the Xbox, hashes other bytes.
+    if cx.module[cx.module.triple] != *TRIPLE.as_bytes() {
+        return cx.note(format!(
+            "the shader hash is not checked, since the target is not {TRIPLE}"
+        ));
+    }
     let actual = ShaderHash::of_bitcode(program.bitcode).digest;
     if stated.digest != actual {
         let (stated, actual) = (hex(stated.digest), hex(actual));
         report!(
-            findings,
+            cx,
             Rule::HASH_MISMATCH,
             part,
             "the shader hash is {stated}, but the program's bitcode gives {actual}"
@@ -124,6 +135,7 @@ fn hex(digest: [u8; 16]) -> String {
 
 /// Checks what needs the module.
 pub(super) fn check(cx: &Context) {
+    check_hash(cx);
     if let Some(part) = cx.input.part(FourCc::STAT)
         && let Err(fault) = check_reflection(cx, part)
     {
@@ -136,40 +148,60 @@ fn check_reflection(cx: &Context, part: &Part) -> Result<()> {
         .shader
         .first_of(&[ModulePart::Reflection], Depth::Declarations)?;
     let described = reflection.resources()?;
-    let name = |program: &Program, resource| label::resource(cx.shader, program, resource);
-    let say = |message: String| cx.report(Rule::STAT_RESOURCE_MISMATCH, part, || message);
+    // Each module's own names, since they may be what differs.
+    let views = |program| LazyCell::new(move || Program::resources_described_by(program, program));
+    let (stat_views, dxil_views) = (views(reflection), views(cx.program));
+    let label = |views: &Result<Vec<ResourceView>>, position: usize| {
+        views
+            .as_ref()
+            .map(|views| views[position].label())
+            .unwrap_or_default()
+    };
+    macro_rules! mismatch {
+        ($subject:expr, $($message:tt)+) => {
+            report!(cx, Rule::STAT_RESOURCE_MISMATCH, part, about $subject, $($message)+)
+        };
+    }
     for &class in ResourceClass::ALL {
-        let (bound, described) = (cx.resources.of_class(class), described.of_class(class));
-        for (bound, described) in bound.iter().zip(described) {
-            let names =
-                [&reflection.module()[described.name], &cx.module[bound.name]].map(label::clipped);
+        let mut in_stat = (described.start_of(class)..).zip(described.of_class(class));
+        for (position, bound) in (cx.resources.start_of(class)..).zip(cx.resources.of_class(class))
+        {
+            let (name, subject) = (
+                || cx.resource_name_at(position),
+                || cx.resource_subject(position),
+            );
+            let Some((stat_position, stated)) = in_stat.next() else {
+                mismatch!(subject(), "{} is in DXIL, but not in STAT", name());
+                continue;
+            };
+            let names = [&reflection.module()[stated.name], &cx.module[bound.name]].map(clipped);
             if !bound.name.is_empty() && names[0] != names[1] {
-                let [stat, dxil] = [name(reflection, described), name(cx.program, bound)];
-                say(format!("STAT has {stat} where DXIL has {dxil}"));
+                mismatch!(
+                    subject(),
+                    "STAT has {} where DXIL has {}",
+                    label(&stat_views, stat_position),
+                    label(&dxil_views, position)
+                );
             }
-            if (bound.binding, bound.ty) == (described.binding, described.ty) {
+            if (bound.binding, bound.ty) == (stated.binding, stated.ty) {
                 continue;
             }
-            for ((what, stat), (_, dxil)) in facts(described).into_iter().zip(facts(bound)) {
+            for ((what, stat), (_, dxil)) in facts(stated).into_iter().zip(facts(bound)) {
                 if stat != dxil {
-                    let name = name(cx.program, bound);
-                    say(format!(
-                        "the {what} of {name} is {stat} in STAT, but {dxil} in DXIL"
-                    ));
+                    mismatch!(
+                        subject(),
+                        "the {what} of {} is {stat} in STAT, but {dxil} in DXIL",
+                        name()
+                    );
                 }
             }
         }
-        for resource in bound.iter().skip(described.len()) {
-            say(format!(
-                "{} is in DXIL, but not in STAT",
-                name(cx.program, resource)
-            ));
-        }
-        for resource in described.iter().skip(bound.len()) {
-            say(format!(
+        for (position, stated) in in_stat {
+            mismatch!(
+                shorten(&reflection.module()[stated.name]),
                 "{} is in STAT, but not in DXIL",
-                name(reflection, resource)
-            ));
+                label(&stat_views, position)
+            );
         }
     }
     Ok(())
@@ -179,12 +211,9 @@ fn check_reflection(cx: &Context, part: &Part) -> Result<()> {
 /// properties besides, such as 64-bit atomics, that the program's validator does not know.
 fn facts(resource: &Resource) -> [(&'static str, String); 11] {
     let (ty, binding) = (resource.ty, resource.binding);
-    let (first, last) = (binding.lower_bound, binding.upper_bound());
+    let first = Register::new(ty.class, binding.lower_bound, binding.space);
     [
-        (
-            "binding",
-            label::registers(ty.class, binding.space, first, last),
-        ),
+        ("binding", first.through(binding.upper_bound()).to_string()),
         ("kind", ty.kind.to_string()),
         ("element type", ty.element_type.to_string()),
         ("stride", ty.stride.to_string()),

@@ -25,6 +25,14 @@ impl Report {
             .iter()
             .all(|finding| finding.severity != Severity::Error)
     }
+
+    /// Adds what another report says of the same file.
+    #[doc(hidden)]
+    pub fn append(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.omitted.extend(other.omitted);
+        self.notes.extend(other.notes);
+    }
 }
 
 /// One place where a rule is broken. Text from the shader has its control characters escaped.
@@ -39,6 +47,25 @@ pub struct Finding {
     pub message: String,
     /// Where.
     pub location: Location,
+    /// The resource, semantic, feature, figure or operation that it is about, where a file can break
+    /// the rule for several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+}
+
+impl Finding {
+    /// What tells it from a file's other findings of its rule, such as `DXIL @main Sample`. It stays
+    /// the same when lines, offsets or the wording of the message change.
+    pub fn identity(&self) -> String {
+        let function = self
+            .location
+            .function
+            .as_ref()
+            .map(|name| format!("@{name}"));
+        let words = [&self.location.part, &function, &self.subject];
+        let words: Vec<_> = words.into_iter().filter_map(Option::as_deref).collect();
+        words.join(" ")
+    }
 }
 
 /// Where a finding is, as far as that is known.

@@ -668,7 +668,8 @@ rules! {
              with experimental shader models turned on.";
         HASH_MISMATCH "HASH.MISMATCH" Error
             "A shader hash that is of the binary must be the MD5 of the program's bitcode. \
-             Debuggers find a PDB by it, and would show another shader's.";
+             Debuggers find a PDB by it, and would show another shader's. It is checked only for \
+             the target dxil-ms-dx.";
         STAT_READABLE "STAT.READABLE" Error
             "The reflection part must hold a module whose resources can be read.";
         STAT_RESOURCE_MISMATCH "STAT.RESOURCEMISMATCH" Error
@@ -703,17 +704,21 @@ rules! {
             "An input must start at the register and component of its output, except after a mesh \
              shader. Declare the same members in the same order in both stages.";
         PIPELINE_MASK "PIPELINE.MASK" Error
-            "An input may not have more components than its output.";
+            "An input may not have more components than its output, nor fewer after a mesh shader.";
         PIPELINE_TYPE "PIPELINE.TYPE" Error
             "An input must have the component type and the minimum precision of its output.";
         PIPELINE_UNWRITTEN "PIPELINE.UNWRITTEN" Warning
             "A stage reads a component that the stage before declares but never writes, so its \
              value is undefined.";
         PIPELINE_POSITION "PIPELINE.POSITION" Error
-            "The stage before a pixel shader must output SV_Position.";
+            "The stage before a pixel shader must output SV_Position, unless it is a geometry \
+             shader with no outputs at all.";
+        PIPELINE_STREAM "PIPELINE.STREAM" Warning
+            "The pixel shader fits a stream of the geometry shader other than 0, so the pipeline \
+             works only if the application chooses that stream to rasterize.";
         PIPELINE_PATCH_SIGNATURE "PIPELINE.PATCHSIGNATURE" Error
-            "A domain shader must declare all of the hull shader's patch constants, used or not. \
-             An undeclared control point output is a warning.";
+            "A domain shader must declare all of the hull shader's patch constants and control \
+             point outputs, used or not.";
         PIPELINE_CONTROL_POINTS "PIPELINE.CONTROLPOINTS" Error
             "A domain shader must take as many control points as the hull shader outputs.";
         PIPELINE_DOMAIN "PIPELINE.DOMAIN" Error
@@ -736,6 +741,15 @@ rules! {
         PIPELINE_SHARED_REGISTER "PIPELINE.SHAREDREGISTER" Warning
             "Two stages bind resources of different names or types at one register, and one root \
              parameter serves both, so they get the same descriptor.";
+        PIPELINE_CBUFFER_LAYOUT "PIPELINE.CBUFFERLAYOUT" Warning
+            "Two stages share a cbuffer, and a member has another offset or type in one of them, \
+             or they read the same bytes as different members.";
+        PIPELINE_CONSTANT_INDEX "PIPELINE.CONSTANTINDEX" Error
+            "A cbuffer that the root signature gives as root constants may be indexed only by \
+             literals.";
+        PIPELINE_CONSTANT_COUNT "PIPELINE.CONSTANTCOUNT" Warning
+            "A stage reads more of a cbuffer than its root constants hold, so it gets undefined \
+             values.";
 
         POLICY_SHADER_MODEL "POLICY.SHADERMODEL" Error
             "The shader model may not be above the policy's `max_shader_model`.";

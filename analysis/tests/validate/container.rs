@@ -279,3 +279,12 @@ fn a_difference_in_rdat_is_named_with_both_values() {
         &["ResourceTable", "has `Space: 77`", "calls for `Space: 0`"],
     );
 }
+
+#[test]
+fn what_dxv_lets_pass_in_the_derived_parts_passes() {
+    // DXC derives no flag from the second offset of a load, and takes a short view ID table.
+    for name in ["load_offset", "viewid-short"] {
+        let report = crate::cases::as_dxv(&crate::files::fixture(&format!("verdicts/{name}.dxil")));
+        assert_eq!(report.findings, [], "{name}");
+    }
+}

@@ -1,11 +1,15 @@
 //! The validator's rules, each on a valid module with one thing changed.
 
+mod baseline;
 mod cases;
 mod code;
 mod container;
 mod files;
+mod make_root_signature;
+mod overrides;
 mod own;
 mod pipeline;
+mod pipeline_bindings;
 mod policy;
 mod root_signature;
 mod rules;

@@ -4,7 +4,7 @@ use dxil_analysis::validate::{Options, Report, RuleSet, validate};
 use dxil_container::{Container, FourCc};
 use dxil_shader::edit::Edit;
 
-use crate::cases::as_dxv;
+use crate::cases::{as_dxv, bitcode, module_text};
 use crate::files::{assert_finds, fixture, part, with_part};
 
 /// Validates a file that `dxv` accepts.
@@ -98,4 +98,25 @@ fn an_invalid_file_with_a_valid_digest_was_once_signed() {
     let mut unsigned = Container::parse(&file).unwrap();
     unsigned.digest = [0; 16];
     assert!(as_dxv(&unsigned.to_bytes().unwrap()).notes.is_empty());
+}
+
+#[test]
+fn the_hash_of_another_target_is_not_judged() {
+    let name = "structured_counters.sm60";
+    let rebuilt_for = |triple| {
+        let file = fixture(&format!("{name}.dxil"));
+        let module = bitcode(&module_text(name).replace("dxil-ms-dx", triple)).unwrap();
+        let mut program = part(&file, FourCc::DXIL)[..24].to_vec();
+        program[4..8].copy_from_slice(&(6 + module.len() as u32 / 4).to_le_bytes());
+        program[20..].copy_from_slice(&(module.len() as u32).to_le_bytes());
+        let file = with_part(&file, FourCc::DXIL, &[program, module].concat());
+        validate(
+            &with_part(&file, FourCc::HASH, &[0; 20]),
+            &Options::default(),
+        )
+    };
+    assert_finds([&rebuilt_for("dxil-ms-dx")], &["error HASH.MISMATCH"]);
+    let xbox = rebuilt_for("dxil-ms-xb1");
+    assert_finds([&xbox], &["error META.TARGET"]);
+    assert!(xbox.notes[0].contains("hash is not checked"), "{xbox:?}");
 }

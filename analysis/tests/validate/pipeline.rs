@@ -1,11 +1,15 @@
-//! The stages of `fixtures/pipelines/stages.hlsl`, in combinations that link and that do not.
+//! The stages in `fixtures/pipelines/`, in combinations that link and that do not.
 
 use dxil_analysis::validate::{Options, Report, validate_pipeline};
 
 use crate::files::{assert_finds, fixture};
 
 fn check(variants: &str) -> Vec<Report> {
-    let read = |name| (name, fixture(&format!("pipelines/stages.{name}.dxil")));
+    check_from("stages", variants)
+}
+
+fn check_from(source: &str, variants: &str) -> Vec<Report> {
+    let read = |name| (name, fixture(&format!("pipelines/{source}.{name}.dxil")));
     let files: Vec<_> = variants.split(' ').map(read).collect();
     let files: Vec<_> = files.iter().map(|it| (it.0, &it.1[..])).collect();
     validate_pipeline(&files, &Options::default())
@@ -13,14 +17,7 @@ fn check(variants: &str) -> Vec<Report> {
 
 #[test]
 fn stages_that_fit_pass_in_any_order() {
-    for variants in [
-        "vs ps",
-        "ps root vs",
-        "vs ps_rooted",
-        "ds ps vs hs",
-        "vs gs_lines ps",
-        "vs",
-    ] {
+    for variants in ["vs ps", "ps root vs", "vs ps_rooted", "ds ps vs hs", "vs"] {
         assert_finds(&check(variants), &[]);
     }
 }
@@ -113,4 +110,58 @@ fn a_damaged_stage_leaves_the_others_checked_singly() {
             .concat()
             .contains("pipeline is not checked")
     );
+}
+
+#[test]
+fn a_pixel_shader_that_fits_only_a_later_stream_gets_a_warning() {
+    let warning = "warning PIPELINE.STREAM: ps fits stream 1 of gs_lines and not stream 0";
+    assert_finds(&check("vs gs_lines ps"), &[warning]);
+}
+
+#[test]
+fn only_after_a_mesh_shader_may_an_input_not_be_narrower() {
+    assert_finds(&check_from("runtime", "vs ps_fewer"), &[]);
+    assert_finds(
+        &check_from("runtime", "ms ps_fewer"),
+        &["error PIPELINE.MASK: A0 has components xy in ps_fewer, but components xyzw in ms"],
+    );
+}
+
+#[test]
+fn a_domain_shader_declares_every_control_point_output() {
+    assert_finds(
+        &check_from("domain_skips", "vs hs ds"),
+        &["error PIPELINE.PATCHSIGNATURE: UV0 is a control point output of hs"],
+    );
+}
+
+#[test]
+fn nothing_generates_a_primitive_id_after_a_geometry_shader() {
+    assert_finds(&check_from("runtime", "vs ps_primid"), &[]);
+    assert_finds(
+        &check_from("runtime", "vs gs ps_primid"),
+        &["error PIPELINE.SEMANTIC: SV_PrimitiveID"],
+    );
+}
+
+#[test]
+fn a_geometry_shader_without_outputs_needs_no_position() {
+    assert_finds(&check_from("runtime", "vs gs_empty ps_uav"), &[]);
+    assert_finds(
+        &check_from("runtime", "vs gs_empty ps_fewer"),
+        &[
+            "error PIPELINE.SEMANTIC: SV_Position",
+            "error PIPELINE.SEMANTIC: A0",
+        ],
+    );
+}
+
+#[test]
+fn bindings_without_a_root_signature_are_said_to_be_unchecked() {
+    let notes = |variants| Vec::from_iter(check(variants).into_iter().flat_map(|it| it.notes));
+    assert_eq!(
+        notes("vs ps"),
+        ["the pipeline's bindings are not checked, since it has no root signature"]
+    );
+    assert!(notes("vs ps root").is_empty());
 }

@@ -108,8 +108,8 @@ fn a_malformed_one_is_refused_with_or_without_a_shader() {
         ),
         (|it| spare(it).flags.0 = 0x10, "has the flags 0x10"),
         (
-            |it| (spare(it).count, spare(it).register) = (2, u32::MAX),
-            "2 registers from number 4294967295",
+            |it| (spare(it).register, spare(it).count) = (u32::MAX - 1, 3),
+            "3 registers from number 4294967294",
         ),
         (
             |it| (spare(it).count, spare(it).offset) = (3, u32::MAX - 1),

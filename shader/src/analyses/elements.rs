@@ -7,7 +7,8 @@ use dxil_bitcode::ir::GlobalId;
 use rustc_hash::FxHashMap;
 
 impl Program {
-    /// The entry point whose function this is, or else the first whose patch constants it computes.
+    /// The last entry point whose function this is, or else the first whose patch constants it
+    /// computes, as DXC has it.
     pub fn entry_of(&self, function: GlobalId) -> Option<&EntryPoint> {
         let entries = self.entry_points().ok()?;
         let positions = self.facts.entries.get_or_init(|| by_function(entries));
@@ -33,8 +34,8 @@ impl Program {
 
 fn by_function(entries: &[EntryPoint]) -> FxHashMap<GlobalId, usize> {
     // Of two claims to a function, the one that is collected last stands.
-    let numbered = entries.iter().enumerate().rev();
-    let patch_constants = numbered.clone().filter_map(|(position, entry)| {
+    let numbered = entries.iter().enumerate();
+    let patch_constants = numbered.clone().rev().filter_map(|(position, entry)| {
         Some((
             entry.properties.hull.as_ref()?.patch_constant_function?,
             position,

@@ -28,6 +28,31 @@ impl Program {
         let all = self.facts.loads.get_or_init(|| loads_of_each(self));
         all.get(resource).map_or(&[], |loads| loads)
     }
+
+    /// The end of the bytes that the code uses of the cbuffer at a position, among those that it
+    /// loads from a constant place. A load by byte counts as one of 4 bytes.
+    #[doc(hidden)]
+    pub fn bytes_used(&self, resource: usize) -> u64 {
+        let end_of = |load: &Load| {
+            let place = self.module().integer(load.place)?;
+            match load.taken {
+                Some(taken) => {
+                    let last = taken.checked_ilog2()?;
+                    Some(
+                        place
+                            .saturating_mul(ROW.into())
+                            .saturating_add(u64::from(last) + 1),
+                    )
+                }
+                None => Some(place.saturating_add(4)),
+            }
+        };
+        self.loads(resource)
+            .iter()
+            .filter_map(end_of)
+            .max()
+            .unwrap_or(0)
+    }
 }
 
 fn loads_of_each(program: &Program) -> Vec<Vec<Load>> {

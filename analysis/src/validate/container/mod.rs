@@ -37,6 +37,7 @@ pub(super) fn check(cx: &Context, container: &Container) {
             cx,
             Rule::CONTAINER_PART_MISSING,
             Place::File,
+            about tag,
             "there is no {tag} part ({})",
             tag.description().unwrap_or_default()
         );

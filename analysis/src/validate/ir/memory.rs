@@ -37,20 +37,34 @@ pub(super) fn check(site: &Site, types: &Types, pointers: &mut Pointers) {
     }
 }
 
+/// The variable that a pointer leads back to.
+#[derive(Clone, Copy)]
+struct Base {
+    variable: GlobalId,
+    /// Whether a constant bitcast stands between them, which DXC does not follow from an atomic.
+    is_behind_constant_cast: bool,
+}
+
 /// The variables that the pointers of one function lead back to.
 #[derive(Default)]
 pub(super) struct Pointers {
     /// By instruction; `None` until it is asked for.
-    known: Vec<Option<Option<GlobalId>>>,
+    known: Vec<Option<Option<Base>>>,
     path: Vec<usize>,
 }
 
 impl Pointers {
-    fn variable(&mut self, site: &Site, mut pointer: Value) -> Option<GlobalId> {
+    fn variable(&mut self, site: &Site, mut pointer: Value) -> Option<Base> {
+        let mut is_behind_constant_cast = false;
         self.known.resize(site.body.instructions.len(), None);
         let variable = loop {
             match pointer {
-                Value::Global(id) => break site.module[id].variable().map(|_| id),
+                Value::Global(variable) => {
+                    break site.module[variable].variable().map(|_| Base {
+                        variable,
+                        is_behind_constant_cast,
+                    });
+                }
                 // Marked at once, since unreachable code can make a pointer its own base.
                 Value::Instruction(id) => match &mut self.known[id.index()] {
                     Some(known) => break *known,
@@ -62,7 +76,9 @@ impl Pointers {
                 _ => {}
             }
             match site.module.operation(pointer, site.body) {
-                Some((Op::GetElementPtr { .. } | Op::Cast(CastOp::BITCAST), &[base, ..])) => {
+                Some((Op::GetElementPtr { .. }, &[base, ..])) => pointer = base,
+                Some((Op::Cast(CastOp::BITCAST), &[base])) => {
+                    is_behind_constant_cast |= matches!(pointer, Value::Constant(_));
                     pointer = base;
                 }
                 _ => break None,
@@ -186,7 +202,10 @@ fn check_atomic(site: &Site, pointers: &mut Pointers) {
             "the pointer is in address space {space}, and must be in {GROUPSHARED} or {NODE_RECORD}"
         );
     }
-    if let Some(id) = pointers.variable(site, site.operands[0])
+    if let Some(id) = pointers
+        .variable(site, site.operands[0])
+        .filter(|base| !base.is_behind_constant_cast)
+        .map(|base| base.variable)
         && module[id].variable().is_some_and(|it| it.is_constant)
     {
         fail!(

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use dxil_base::text::printable;
 use dxil_bitcode::ir::GlobalId;
-use dxil_container::{NodeLaunchType, ShaderKind};
+use dxil_container::{NodeLaunchType, PrimitiveTopology, ShaderKind};
 use dxil_shader::metadata::{EntryPoint, EntryProperties};
 use dxil_shader::semantics::{SignatureKind, SignaturePoint};
 
-use super::elements::Element;
+use super::element::Element;
 use crate::validate::{Context, Place};
 
 /// Reports a finding at an [`Entry`]: `fail!(entry, RULE, "format", arguments...)`.
@@ -30,11 +30,11 @@ pub(super) struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// The entry points that count. In a library that is the last one listed for each function.
     pub fn all(cx: &'a Context<'a>) -> impl Iterator<Item = Self> {
-        let counts = |&(index, record): &(usize, &EntryPoint)| {
-            !cx.is_library || record.function.and_then(|it| cx.entry_index(it)) == Some(index)
+        let counts = |record: &&EntryPoint| {
+            let last = record.function.and_then(|function| cx.entry(function));
+            !cx.is_library || last.is_some_and(|last| std::ptr::eq(last, *record))
         };
-        let records = cx.shaders.iter().enumerate().filter(counts);
-        records.map(move |(_, record)| Self {
+        cx.shaders.iter().filter(counts).map(move |record| Self {
             cx,
             function: record.function,
             stage: record.properties.kind.unwrap_or(cx.stage_of(record)),
@@ -63,6 +63,14 @@ impl<'a> Entry<'a> {
 
     pub fn threads(&self) -> [u32; 3] {
         self.properties.threads().unwrap_or_default()
+    }
+
+    /// What a geometry shader emits. One that has no stream emits nothing.
+    pub fn output_topology(&self) -> PrimitiveTopology {
+        let state = self.properties.geometry.as_ref();
+        state
+            .filter(|it| it.stream_mask & 0xf != 0)
+            .map_or(PrimitiveTopology::UNDEFINED, |it| it.output_topology)
     }
 
     /// The elements of one signature.

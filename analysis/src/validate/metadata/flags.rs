@@ -11,6 +11,7 @@ pub(super) fn check(cx: &Context) {
                 cx,
                 Rule::META_FLAGS_USAGE,
                 Place::Module,
+                about flag,
                 "the flag {flag} is set, and nothing in the module calls for it"
             );
             continue;
@@ -32,6 +33,7 @@ pub(super) fn check(cx: &Context) {
             cx,
             Rule::META_FLAGS_USAGE,
             place,
+            about flag,
             "the flag {flag} is not set, and {cause} calls for it"
         );
     }

@@ -2,6 +2,7 @@
 
 mod cbuffers;
 mod compatibility;
+mod element;
 mod elements;
 mod entry;
 mod flags;

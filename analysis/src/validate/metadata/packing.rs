@@ -3,7 +3,7 @@
 use dxil_container::InterpolationMode;
 use dxil_shader::semantics::Interpretation;
 
-use super::elements::Element;
+use super::element::Element;
 use super::entry::{Entry, fail};
 
 const REGISTERS: usize = 32;

@@ -75,6 +75,7 @@ fn check_names(cx: &Context) {
                 cx,
                 Rule::META_KNOWN,
                 Place::Module,
+                about printable(name),
                 "!{} is not allowed in a finished shader",
                 printable(name)
             );

@@ -18,6 +18,7 @@ macro_rules! fail {
             $cx,
             $crate::validate::Rule::$rule,
             $crate::validate::Place::Module,
+            about $cx.resource_subject($cx.position_of($resource)),
             "{} {}",
             $cx.resource_name($resource),
             format_args!($($message)+)

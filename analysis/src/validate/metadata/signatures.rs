@@ -6,7 +6,8 @@ use dxil_shader::semantics::SignatureKind;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::elements::{self, Element, MAX_NAME_LENGTH, STREAMS};
+use super::element::Element;
+use super::elements::{self, MAX_NAME_LENGTH, STREAMS};
 use super::entry::{Entry, fail};
 use super::packing::Registers;
 

@@ -118,7 +118,7 @@ fn check_geometry(entry: &Entry) {
         state.instance_count,
         1..=32,
     );
-    let topology = output_topology(entry);
+    let topology = entry.output_topology();
     if !matches!(
         topology,
         PrimitiveTopology::POINT_LIST
@@ -139,14 +139,6 @@ fn check_geometry(entry: &Entry) {
             "the input primitive {primitive} is unknown"
         );
     }
-}
-
-/// What a geometry shader emits. One that has no stream emits nothing.
-pub(super) fn output_topology(entry: &Entry) -> PrimitiveTopology {
-    let state = entry.properties.geometry.as_ref();
-    state
-        .filter(|it| it.stream_mask & 0xf != 0)
-        .map_or(PrimitiveTopology::UNDEFINED, |it| it.output_topology)
 }
 
 fn check_node_inputs(entry: &Entry) {

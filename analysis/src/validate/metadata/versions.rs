@@ -3,10 +3,8 @@
 use dxil_base::text::printable;
 use dxil_container::{ShaderKind, Version};
 
-use crate::validate::context::NEWEST_VALIDATOR;
+use crate::validate::context::{NEWEST_VALIDATOR, TRIPLE};
 use crate::validate::{Context, Place, Rule};
-
-const TRIPLE: &str = "dxil-ms-dx";
 
 /// The minor number of the newest shader model 6, and so of the newest DXIL 1.
 const NEWEST_MINOR: u32 = 9;

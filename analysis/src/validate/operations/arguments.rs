@@ -1,6 +1,6 @@
 //! Arithmetic: constant arguments that have no result, and what needs a later shader model.
 
-use dxil_bitcode::ir::Type;
+use dxil_bitcode::ir::{Type, Value};
 use dxil_container::ShaderKind;
 use dxil_shader::ops::Opcode;
 
@@ -10,11 +10,8 @@ use crate::validate::context::fail;
 
 pub(super) fn check_math(call: &Call) {
     let (module, name) = (call.cx.module, call.name());
-    let operand_type = || {
-        call.op
-            .arg(1)
-            .map(|it| module.type_of(it, call.function.body))
-    };
+    let argument = || call.op.value().map(Value::from);
+    let operand_type = || argument().map(|value| module.type_of(value, call.function.body));
     let rule = match call.op.opcode {
         Opcode::ASIN => Rule::INSTR_NO_INDEFINITE_ASIN,
         Opcode::ACOS => Rule::INSTR_NO_INDEFINITE_ACOS,
@@ -35,7 +32,7 @@ pub(super) fn check_math(call: &Call) {
         }
         _ => return,
     };
-    let bits = call.op.arg(1).and_then(|value| module.float_bits(value));
+    let bits = argument().and_then(|value| module.float_bits(value));
     let is_infinite = bits
         .zip(operand_type())
         .is_some_and(|(bits, ty)| match module[ty] {

@@ -1,15 +1,14 @@
 //! Barriers: their flags, and the stages that can honour them.
 
 use dxil_container::ShaderKind;
-use dxil_shader::ops::Opcode;
+use dxil_shader::ops::{self, BarrierMode, Operand};
 
 use super::call::Call;
 use crate::validate::context::fail;
 
-// The fences in the mode of `Barrier`.
-const DEVICE_UAVS: u64 = 0x2;
-const GROUP_UAVS: u64 = 0x4;
-const GROUPSHARED: u64 = 0x8;
+const DEVICE_UAVS: u64 = BarrierMode::GLOBAL_FENCE.0 as u64;
+const GROUP_UAVS: u64 = BarrierMode::GROUP_FENCE.0 as u64;
+const GROUPSHARED: u64 = BarrierMode::SHARED_FENCE.0 as u64;
 
 pub(super) fn check(call: &Call) {
     let stage = call.function.stage;
@@ -21,30 +20,23 @@ pub(super) fn check(call: &Call) {
             ShaderKind::COMPUTE | ShaderKind::MESH | ShaderKind::AMPLIFICATION
         );
 
-    if call.op.opcode != Opcode::BARRIER {
-        if call.op.opcode == Opcode::BARRIER_BY_MEMORY_TYPE {
-            check_flags(call, "MemoryTypeFlags", 0xf);
+    match call.op.typed() {
+        Some(ops::Call::Barrier(barrier)) => {
+            if let Some(mode) = call.constant(barrier.mode()).filter(|_| may_have_group) {
+                check_mode(call, mode);
+            }
         }
+        Some(ops::Call::BarrierByMemoryType(barrier)) => {
+            check_flags(call, barrier.memory_types(), 0xf)
+        }
+        _ => {}
+    }
+    if let Some(semantics) = call.op.semantics() {
         check_flags(
             call,
-            "SemanticFlags",
+            semantics,
             if call.cx.has_model(9) { 0xf } else { 0x7 },
         );
-    } else if let Some(mode) = call.constant("barrierMode").filter(|_| may_have_group) {
-        if mode & DEVICE_UAVS != 0 && mode & GROUP_UAVS != 0 {
-            fail!(
-                call,
-                INSTR_BARRIER_MODE_USELESS_UGROUP,
-                "mode {mode} fences UAVs both for the device ({DEVICE_UAVS}) and for the group ({GROUP_UAVS})"
-            );
-        }
-        if mode & (DEVICE_UAVS | GROUP_UAVS | GROUPSHARED) == 0 {
-            fail!(
-                call,
-                INSTR_BARRIER_MODE_NO_MEMORY,
-                "mode {mode} fences neither UAVs nor groupshared memory"
-            );
-        }
     }
 
     if !may_be_node && call.op.barrier_needs_node() {
@@ -63,9 +55,26 @@ pub(super) fn check(call: &Call) {
     }
 }
 
-fn check_flags(call: &Call, parameter: &str, defined: u64) {
-    let name = call.name();
-    match call.integer(parameter) {
+fn check_mode(call: &Call, mode: u64) {
+    if mode & DEVICE_UAVS != 0 && mode & GROUP_UAVS != 0 {
+        fail!(
+            call,
+            INSTR_BARRIER_MODE_USELESS_UGROUP,
+            "mode {mode} fences UAVs both for the device ({DEVICE_UAVS}) and for the group ({GROUP_UAVS})"
+        );
+    }
+    if mode & (DEVICE_UAVS | GROUP_UAVS | GROUPSHARED) == 0 {
+        fail!(
+            call,
+            INSTR_BARRIER_MODE_NO_MEMORY,
+            "mode {mode} fences neither UAVs nor groupshared memory"
+        );
+    }
+}
+
+fn check_flags(call: &Call, flags: Operand, defined: u64) {
+    let (parameter, name) = (flags.parameter().name, call.name());
+    match flags.integer() {
         None => fail!(
             call,
             INSTR_BARRIER_NON_CONSTANT_FLAG_ARGUMENT,

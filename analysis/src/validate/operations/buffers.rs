@@ -2,48 +2,47 @@
 
 use dxil_container::{ResourceClass, ResourceKind as Kind};
 use dxil_shader::metadata::ResourceType;
-use dxil_shader::ops::Opcode;
+use dxil_shader::ops::{self, Operand};
 use rustc_hash::FxHashMap;
 
 use super::call::Call;
-use super::handles::Handles;
+
 use crate::validate::context::fail;
 
-/// By the id of a UAV, whether its counter was first seen to go up.
+/// By the position of a UAV, whether its counter was first seen to go up.
 #[derive(Default)]
-pub(super) struct Counters(FxHashMap<u64, bool>);
+pub(super) struct Counters(FxHashMap<usize, bool>);
 
-pub(super) fn check(call: &Call, handles: &Handles, counters: &mut Counters) {
-    let Some(buffer) = handles.resource(call, 1) else {
+pub(super) fn check(call: &Call, buffer: Option<ResourceType>, counters: &mut Counters) {
+    use ops::Call as C;
+    let (Some(buffer), Some(typed)) = (buffer, call.op.typed()) else {
         return;
     };
-    match call.op.opcode {
-        Opcode::CBUFFER_LOAD => check_cbuffer(call, buffer, 1),
-        Opcode::CBUFFER_LOAD_LEGACY => check_cbuffer(call, buffer, 16),
-        Opcode::BUFFER_LOAD => {
+    match typed {
+        C::CBufferLoad(load) => check_cbuffer(call, buffer, load.byte_offset(), 1),
+        C::CBufferLoadLegacy(load) => check_cbuffer(call, buffer, load.row(), 16),
+        C::BufferLoad(_) => {
             check_class_for_load(call, buffer);
             check_address(call, buffer, true);
         }
-        Opcode::BUFFER_STORE => {
+        C::BufferStore(store) => {
             check_class_for_store(call, buffer);
-            check_mask(
-                call,
-                matches!(buffer.kind, Kind::TYPED_BUFFER | Kind::TBUFFER),
-            );
+            let is_typed = matches!(buffer.kind, Kind::TYPED_BUFFER | Kind::TBUFFER);
+            check_mask(call, store.mask(), is_typed);
             check_address(call, buffer, true);
         }
-        Opcode::RAW_BUFFER_LOAD | Opcode::RAW_BUFFER_VECTOR_LOAD => {
+        C::RawBufferLoad(_) | C::RawBufferVectorLoad(_) => {
             check_class_for_load(call, buffer);
             check_raw(call, buffer);
         }
-        Opcode::RAW_BUFFER_STORE => {
+        C::RawBufferStore(store) => {
             check_class_for_store(call, buffer);
-            check_mask(call, false);
+            check_mask(call, store.mask(), false);
             check_raw(call, buffer);
         }
-        Opcode::RAW_BUFFER_VECTOR_STORE => {
+        C::RawBufferVectorStore(store) => {
             check_class_for_store(call, buffer);
-            if call.is_undef("value0") {
+            if store.value().is_undef() {
                 fail!(
                     call,
                     INSTR_UNDEFINED_VALUE_FOR_UAV_STORE,
@@ -52,8 +51,8 @@ pub(super) fn check(call: &Call, handles: &Handles, counters: &mut Counters) {
             }
             check_raw(call, buffer);
         }
-        Opcode::ATOMIC_BIN_OP | Opcode::ATOMIC_COMPARE_EXCHANGE => check_atomic(call, buffer),
-        Opcode::BUFFER_UPDATE_COUNTER => counters.check(call, buffer),
+        C::AtomicBinOp(_) | C::AtomicCompareExchange(_) => check_atomic(call, buffer),
+        C::BufferUpdateCounter(update) => counters.check(call, update, buffer),
         _ => {}
     }
 }
@@ -82,13 +81,12 @@ pub(super) fn check_class_for_store(call: &Call, resource: ResourceType) {
     }
 }
 
-pub(super) fn check_mask(call: &Call, is_typed: bool) {
-    let Some(mask) = call.constant("mask") else {
+pub(super) fn check_mask(call: &Call, mask: Operand, is_typed: bool) {
+    let Some(mask) = call.constant(mask) else {
         return;
     };
-    let values = call.from("value0").iter().take(4).enumerate();
-    let given: u64 = values
-        .map(|(index, &value)| u64::from(!call.cx.module.is_undef(value)) << index)
+    let given: u64 = (call.op.values().enumerate())
+        .map(|(component, value)| u64::from(!value.is_undef()) << component)
         .sum();
     if is_typed && mask != 0xf {
         fail!(
@@ -120,9 +118,9 @@ pub(super) fn check_mask(call: &Call, is_typed: bool) {
     }
 }
 
-fn check_cbuffer(call: &Call, buffer: ResourceType, unit: u32) {
+fn check_cbuffer(call: &Call, buffer: ResourceType, place: Operand, unit: u32) {
     // DXC looks at the handle only where the offset is a constant, and counts in signed 32 bits.
-    let Some(index) = call.op.integer(2) else {
+    let Some(index) = place.integer() else {
         return;
     };
     let (offset, size) = ((index as u32).wrapping_mul(unit) as i32, buffer.size as i32);
@@ -153,7 +151,7 @@ fn check_raw(call: &Call, buffer: ResourceType) {
             call.cx.shader_model
         );
     }
-    if call.integer("alignment").is_none() {
+    if call.op.alignment().and_then(Operand::integer).is_none() {
         fail!(
             call,
             INSTR_CONST_ALIGN_FOR_RAW_BUF,
@@ -164,13 +162,12 @@ fn check_raw(call: &Call, buffer: ResourceType) {
     check_address(call, buffer, false);
 }
 
-/// Every buffer access has the handle, an index, and then the offset within a struct.
 fn check_address(call: &Call, buffer: ResourceType, may_be_typed: bool) {
     let kind = buffer.kind;
     let has_offset = call
         .op
-        .arg(3)
-        .is_some_and(|offset| !call.cx.module.is_undef(offset));
+        .element_offset()
+        .is_some_and(|offset| !offset.is_undef());
     let is_typed = may_be_typed && matches!(kind, Kind::TYPED_BUFFER | Kind::TBUFFER);
     if kind == Kind::STRUCTURED_BUFFER {
         if !has_offset {
@@ -223,7 +220,12 @@ fn is_64_bit(call: &Call) -> bool {
 }
 
 impl Counters {
-    fn check(&mut self, call: &Call, buffer: ResourceType) {
+    fn check(
+        &mut self,
+        call: &Call,
+        update: ops::calls::BufferUpdateCounter,
+        buffer: ResourceType,
+    ) {
         if buffer.class != ResourceClass::UAV {
             fail!(
                 call,
@@ -247,24 +249,22 @@ impl Counters {
                 "the buffer is declared without a counter"
             );
         }
-        let Some(goes_up) = call.constant("inc").map(|step| step == 1) else {
+        let Some(goes_up) = call.constant(update.increment()).map(|step| step == 1) else {
             return;
         };
         // DXC follows the direction only through the handles of shader model 6.5 and before.
-        let creation = call
-            .op
-            .arg(1)
-            .and_then(|handle| call.cx.ops.call_of(handle, call.function.body));
-        let id = creation
-            .filter(|it| it.opcode == Opcode::CREATE_HANDLE)
-            .and_then(|it| it.named_integer("rangeId"));
-        if let Some(id) = id
-            && *self.0.entry(id).or_insert(goes_up) != goes_up
+        let (cx, body) = (call.cx, call.function.body);
+        let uav = (cx.program.direct_handle(update.handle().value(), body))
+            .filter(|handle| !handle.is_annotated && !cx.is_library)
+            .and_then(|handle| handle.creation?.resource());
+        if let Some(uav) = uav
+            && *self.0.entry(uav).or_insert(goes_up) != goes_up
         {
             fail!(
                 call,
                 INSTR_ONLY_ONE_ALLOC_CONSUME,
-                "the counter of U{id} is both incremented and decremented"
+                "the counter of {} is both incremented and decremented",
+                cx.resource_name_at(uav)
             );
         }
     }

@@ -1,8 +1,8 @@
 //! A call whose function has the operation's type, and the function that it stands in.
 
-use dxil_bitcode::ir::{Body, GlobalId, InstructionId, Value};
+use dxil_bitcode::ir::{Body, GlobalId, InstructionId};
 use dxil_container::ShaderKind;
-use dxil_shader::ops::{OpCall, Operation};
+use dxil_shader::ops::{OpCall, Operand, Operation};
 
 use crate::validate::{Context, Place, Rule};
 
@@ -41,36 +41,12 @@ pub(super) struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// The arguments from the named parameter on. Empty if the operation has no such parameter.
-    #[inline]
-    pub fn from(&self, parameter: &str) -> &[Value] {
-        let position = self.operation.class.position(parameter);
-        position
-            .and_then(|it| self.op.arguments.get(it..))
-            .unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn arg(&self, parameter: &str) -> Option<Value> {
-        self.from(parameter).first().copied()
-    }
-
-    #[inline]
-    pub fn is_undef(&self, parameter: &str) -> bool {
-        self.arg(parameter)
-            .is_some_and(|value| self.cx.module.is_undef(value))
-    }
-
-    #[inline]
-    pub fn integer(&self, parameter: &str) -> Option<u64> {
-        self.cx.module.integer(self.arg(parameter)?)
-    }
-
     /// An argument that must be a constant; it is a finding if it is not.
-    pub fn constant(&self, parameter: &str) -> Option<u64> {
-        let value = self.integer(parameter);
+    #[inline]
+    pub fn constant(&self, operand: Operand) -> Option<u64> {
+        let value = operand.integer();
         if value.is_none() {
-            let name = self.name();
+            let (parameter, name) = (operand.parameter().name, self.name());
             report!(
                 self.cx,
                 Rule::INSTR_OP_CONST,

@@ -42,11 +42,13 @@ impl Callees {
         instruction: &Instruction,
     ) -> Option<Call<'a>> {
         let (cx, place) = (function.cx, (function.id, id));
-        let (callee, arguments) = cx.module.direct_call(instruction)?;
-        if !cx.ops.contains(callee) || arguments.is_empty() || cx.module[callee].body().is_some() {
+        let (callee, &[opcode, ..]) = cx.module.direct_call(instruction)? else {
+            return None;
+        };
+        if !cx.ops.contains(callee) || cx.module[callee].body().is_some() {
             return None;
         }
-        let Some(number) = cx.module.integer(arguments[0]) else {
+        let Some(number) = cx.module.integer(opcode) else {
             report!(
                 cx,
                 Rule::INSTR_OP_CONST,

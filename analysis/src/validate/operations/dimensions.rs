@@ -2,9 +2,10 @@
 
 use dxil_bitcode::ir::{InstructionId, Op, TypeId, Value};
 use dxil_container::ResourceKind as Kind;
+use dxil_shader::{metadata::ResourceType, ops};
 
 use super::call::{Call, Function};
-use super::handles::Handles;
+
 use crate::validate::Rule;
 use crate::validate::context::fail;
 
@@ -19,9 +20,11 @@ pub(super) struct Queries {
 }
 
 impl Queries {
-    pub fn note(&mut self, call: &Call, handles: &Handles) {
+    pub fn note(&mut self, call: &Call, resource: Option<ResourceType>) {
         self.result_type = Some(call.op.ty);
-        let Some(kind) = handles.resource(call, 1).map(|resource| resource.kind) else {
+        let (Some(ops::Call::GetDimensions(query)), Some(ResourceType { kind, .. })) =
+            (call.op.typed(), resource)
+        else {
             return;
         };
         let defined = match kind {
@@ -35,7 +38,7 @@ impl Queries {
             | Kind::TEXTURE_3D
             | Kind::TEXTURE_CUBE_ARRAY => 0b1111,
             Kind::TYPED_BUFFER | Kind::RAW_BUFFER | Kind::STRUCTURED_BUFFER | Kind::TBUFFER => {
-                if !call.is_undef("mipLevel") {
+                if !query.mip_level().is_undef() {
                     fail!(
                         call,
                         INSTR_MIP_LEVEL_FOR_GET_DIMENSION,

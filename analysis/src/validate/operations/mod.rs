@@ -19,6 +19,7 @@ use dxil_bitcode::ir::{Body, GlobalId};
 use dxil_shader::ops::{Category, Opcode};
 
 use self::call::{Call, Function};
+use self::handles::Accessed;
 use super::Context;
 
 pub(super) fn check(cx: &Context) {
@@ -65,11 +66,11 @@ impl<'a> Checker<'a> {
             if !callee::is_available(&call) {
                 continue;
             }
-            self.handles.check_arguments(&call);
+            let accessed = self.handles.check_arguments(&call);
             match call.op.opcode {
-                Opcode::GET_DIMENSIONS => dimensions.note(&call, &self.handles),
+                Opcode::GET_DIMENSIONS => dimensions.note(&call, accessed.resource),
                 Opcode::OUTPUT_COMPLETE => completions.note(&call),
-                _ => self.call(&call),
+                _ => self.call(&call, &accessed),
             }
         }
 
@@ -78,7 +79,7 @@ impl<'a> Checker<'a> {
         completions.finish(&function);
     }
 
-    fn call(&mut self, call: &Call) {
+    fn call(&mut self, call: &Call, accessed: &Accessed) {
         match call.operation.category {
             Category::Float | Category::Derivative => arguments::check_math(call),
             Category::Signature | Category::Geometry => self.signatures.check(call),
@@ -87,16 +88,16 @@ impl<'a> Checker<'a> {
                 nodes::check_launch(call);
             }
             Category::Sample | Category::Gather | Category::Query => {
-                textures::check(call, &self.handles)
+                textures::check(call, accessed)
             }
             Category::Load | Category::Store | Category::Atomic => {
-                textures::check(call, &self.handles);
-                buffers::check(call, &self.handles, &mut self.counters);
+                textures::check(call, accessed);
+                buffers::check(call, accessed.resource, &mut self.counters);
             }
             Category::Handle => handles::check_target(call),
             Category::Barrier => barriers::check(call),
             Category::RayQuery => rays::check_query(call),
-            Category::Reordering => rays::check_hit_object(call, &self.handles),
+            Category::Reordering => rays::check_hit_object(call, accessed.resource),
             _ => {}
         }
         if call.operation.is_gradient && call.operation.category != Category::Feedback {

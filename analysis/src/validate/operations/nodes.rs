@@ -2,7 +2,7 @@
 
 use dxil_bitcode::ir::{Cfg, InstructionId, Value};
 use dxil_container::{NodeLaunchType, ShaderKind};
-use dxil_shader::ops::Opcode;
+use dxil_shader::ops::{self, Opcode};
 use rustc_hash::FxHashMap;
 
 use super::call::{Call, Function};
@@ -42,8 +42,9 @@ pub(super) struct Completions(Vec<(Value, InstructionId)>);
 
 impl Completions {
     pub fn note(&mut self, call: &Call) {
-        self.0
-            .extend(call.op.arg(1).map(|record| (record, call.id)));
+        if let Some(ops::Call::OutputComplete(completion)) = call.op.typed() {
+            self.0.push((completion.output().value(), call.id));
+        }
     }
 
     pub fn finish(mut self, function: &Function) {

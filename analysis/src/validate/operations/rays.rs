@@ -1,50 +1,57 @@
 //! Ray queries and hit objects.
 
-use dxil_bitcode::ir::Value;
 use dxil_container::ResourceKind;
-use dxil_shader::ops::{OpType, Opcode};
+use dxil_shader::metadata::ResourceType;
+use dxil_shader::ops::{self, OpType, Opcode, Operand, calls};
 
 use super::call::Call;
-use super::handles::Handles;
 use crate::validate::context::fail;
 
 const RAY_FORCES_TWO_STATES: u64 = 0x400;
 const QUERY_ALLOWS_MICROMAPS: u64 = 0x1;
 
 pub(super) fn check_query(call: &Call) {
-    match (call.op.opcode, call.op.integer(1), call.op.integer(2)) {
-        (Opcode::ALLOCATE_RAY_QUERY, ..) if !matches!(call.op.arg(1), Some(Value::Constant(_))) => {
+    match call.op.typed() {
+        Some(ops::Call::AllocateRayQuery(query)) if !query.ray_flags().is_constant() => {
             fail!(
                 call,
                 DECL_ALLOCATE_RAY_QUERY_FLAGS_ARE_CONST,
                 "the ray flags must be a constant"
             );
         }
-        (Opcode::ALLOCATE_RAY_QUERY2, Some(ray), Some(query)) => {
-            let is_forced = ray & RAY_FORCES_TWO_STATES != 0;
-            if is_forced && query & QUERY_ALLOWS_MICROMAPS == 0 {
-                fail!(
-                    call,
-                    DECL_ALLOW_OPACITY_MICROMAPS_EXPECTED_GIVEN_FORCE_OMM2_STATE,
-                    "the ray flags have RAY_FLAG_FORCE_OMM_2_STATE, but the query flags, {query:#x}, \
-                     lack RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"
-                );
-            }
-        }
-        (Opcode::ALLOCATE_RAY_QUERY2, ..) => {
-            fail!(
-                call,
-                DECL_ALLOCATE_RAY_QUERY2_FLAGS_ARE_CONST,
-                "the ray flags and query flags must be constants"
-            );
-        }
+        Some(ops::Call::AllocateRayQuery2(query)) => check_query_flags(call, query),
         _ => {}
     }
 }
 
-pub(super) fn check_hit_object(call: &Call, handles: &Handles) {
-    let (opcode, name) = (call.op.opcode, call.name());
-    if opcode != Opcode::HIT_OBJECT_ATTRIBUTES && call.is_undef("hitObject") {
+fn check_query_flags(call: &Call, query: calls::AllocateRayQuery2) {
+    let (Some(ray), Some(query)) = (query.ray_flags().integer(), query.query_flags().integer())
+    else {
+        return fail!(
+            call,
+            DECL_ALLOCATE_RAY_QUERY2_FLAGS_ARE_CONST,
+            "the ray flags and query flags must be constants"
+        );
+    };
+    if ray & RAY_FORCES_TWO_STATES != 0 && query & QUERY_ALLOWS_MICROMAPS == 0 {
+        fail!(
+            call,
+            DECL_ALLOW_OPACITY_MICROMAPS_EXPECTED_GIVEN_FORCE_OMM2_STATE,
+            "the ray flags have RAY_FLAG_FORCE_OMM_2_STATE, but the query flags, {query:#x}, \
+             lack RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"
+        );
+    }
+}
+
+pub(super) fn check_hit_object(call: &Call, scene: Option<ResourceType>) {
+    use ops::Call as C;
+    let Some(typed) = call.op.typed() else {
+        return;
+    };
+    let name = call.name();
+    let is_undefined_hit =
+        |operand: Operand| operand.parameter().ty == OpType::HitObject && operand.is_undef();
+    if call.op.opcode != Opcode::HIT_OBJECT_ATTRIBUTES && call.op.operands().any(is_undefined_hit) {
         fail!(
             call,
             INSTR_UNDEF_HIT_OBJECT,
@@ -52,47 +59,10 @@ pub(super) fn check_hit_object(call: &Call, handles: &Handles) {
         );
     }
 
-    // How many of the parameters, from the first, DXC refuses `undef` for.
-    let defined = match opcode {
-        Opcode::HIT_OBJECT_TRACE_RAY
-        | Opcode::HIT_OBJECT_FROM_RAY_QUERY
-        | Opcode::HIT_OBJECT_FROM_RAY_QUERY_WITH_ATTRS => usize::MAX,
-        Opcode::HIT_OBJECT_MAKE_MISS
-        | Opcode::HIT_OBJECT_INVOKE
-        | Opcode::HIT_OBJECT_SET_SHADER_TABLE_INDEX
-        | Opcode::HIT_OBJECT_LOAD_LOCAL_ROOT_TABLE_CONSTANT => 2,
-        _ => 0,
-    };
-    for parameter in call.operation.class.parameters.iter().take(defined) {
-        if !matches!(parameter.ty, OpType::HitObject | OpType::Handle)
-            && call.is_undef(parameter.name)
-        {
-            fail!(
-                call,
-                INSTR_NO_READING_UNINITIALIZED,
-                "{} of {name} is undef",
-                parameter.name
-            );
-        }
-    }
-
-    for (parameter, last) in [("component", 2), ("row", 2), ("col", 3)] {
-        if call.arg(parameter).is_some()
-            && let Some(index) = call.constant(parameter).filter(|&index| index > last)
-        {
-            fail!(
-                call,
-                INSTR_OPERAND_RANGE,
-                "{parameter} of {name} is {index}, and must be 0 to {last}"
-            );
-        }
-    }
-
-    match opcode {
-        Opcode::HIT_OBJECT_TRACE_RAY => {
-            let kind = handles
-                .resource(call, 1)
-                .map_or(ResourceKind::INVALID, |it| it.kind);
+    match typed {
+        C::HitObjectTraceRay(_) => {
+            check_defined(call, call.op.operands());
+            let kind = scene.map_or(ResourceKind::INVALID, |scene| scene.kind);
             if kind != ResourceKind::RT_ACCELERATION_STRUCTURE {
                 fail!(
                     call,
@@ -101,8 +71,17 @@ pub(super) fn check_hit_object(call: &Call, handles: &Handles) {
                 );
             }
         }
-        Opcode::HIT_OBJECT_LOAD_LOCAL_ROOT_TABLE_CONSTANT => {
-            if let Some(offset) = call.integer("offset").filter(|offset| offset % 4 != 0) {
+        C::HitObjectFromRayQuery(_) | C::HitObjectFromRayQueryWithAttrs(_) => {
+            check_defined(call, call.op.operands());
+        }
+        C::HitObjectMakeMiss(miss) => {
+            check_defined(call, [miss.ray_flags(), miss.miss_shader_index()])
+        }
+        C::HitObjectInvoke(invoke) => check_defined(call, [invoke.payload()]),
+        C::HitObjectSetShaderTableIndex(set) => check_defined(call, [set.shader_table_index()]),
+        C::HitObjectLoadLocalRootTableConstant(load) => {
+            check_defined(call, [load.offset()]);
+            if let Some(offset) = load.offset().integer().filter(|offset| offset % 4 != 0) {
                 fail!(
                     call,
                     INSTR_PARAM_MULTIPLE,
@@ -110,18 +89,53 @@ pub(super) fn check_hit_object(call: &Call, handles: &Handles) {
                 );
             }
         }
-        Opcode::MAYBE_REORDER_THREAD => {
-            let (hint, bits) = ("coherenceHint", "numCoherenceHintBitsFromLSB");
-            let needs_hint = call.integer(bits).is_some_and(|count| count != 0);
-            let parameter = if needs_hint { hint } else { bits };
-            if call.is_undef(parameter) {
+        C::HitObjectStateVector(vector) => check_index(call, vector.component(), 2),
+        C::HitObjectStateMatrix(matrix) => {
+            check_index(call, matrix.row(), 2);
+            check_index(call, matrix.column(), 3);
+        }
+        C::MaybeReorderThread(reorder) => {
+            let needed = match reorder.hint_bits().is_true() {
+                true => reorder.coherence_hint(),
+                false => reorder.hint_bits(),
+            };
+            if needed.is_undef() {
                 fail!(
                     call,
                     INSTR_MAY_REORDER_THREAD_UNDEF_COHERENCE_HINT_PARAM,
-                    "{parameter} of {name} is undef"
+                    "{} of {name} is undef",
+                    needed.parameter().name
                 );
             }
         }
         _ => {}
+    }
+}
+
+/// A handle is passed over, since the rules on handles report it.
+fn check_defined<'a>(call: &Call, operands: impl IntoIterator<Item = Operand<'a>>) {
+    for operand in operands {
+        let parameter = operand.parameter();
+        if operand.is_undef() && parameter.ty != OpType::Handle {
+            fail!(
+                call,
+                INSTR_NO_READING_UNINITIALIZED,
+                "{} of {} is undef",
+                parameter.name,
+                call.name()
+            );
+        }
+    }
+}
+
+fn check_index(call: &Call, operand: Operand, last: u64) {
+    if let Some(index) = call.constant(operand).filter(|&index| index > last) {
+        fail!(
+            call,
+            INSTR_OPERAND_RANGE,
+            "{} of {} is {index}, and must be 0 to {last}",
+            operand.parameter().name,
+            call.name()
+        );
     }
 }

@@ -7,11 +7,13 @@ use dxil_container::{
     TessellatorDomain,
 };
 use dxil_shader::metadata::{EntryPoint, SignatureElement};
-use dxil_shader::ops::Opcode;
+use dxil_shader::ops::{self, ElementAccess, Opcode, Operand};
+use dxil_shader::semantics::SignatureKind;
 use rustc_hash::FxHashMap;
 
 use super::call::Call;
 use crate::validate::context::fail;
+use crate::validate::text::components;
 use crate::validate::{Context, Place, Rule};
 
 /// What the calls so far have done to one entry point's signatures.
@@ -25,8 +27,8 @@ struct Status {
 
 pub(super) struct Accesses<'a> {
     cx: &'a Context<'a>,
-    /// By index into the context's `shaders`.
-    statuses: Vec<Status>,
+    /// By function.
+    statuses: FxHashMap<GlobalId, Status>,
     /// By patch constant function and element, the stores. They count for every hull shader
     /// that shares the function.
     patch_stores: FxHashMap<GlobalId, FxHashMap<usize, PatchStores>>,
@@ -43,13 +45,9 @@ struct PatchStores {
 
 impl<'a> Accesses<'a> {
     pub fn new(cx: &'a Context<'a>) -> Self {
-        let statuses = cx.shaders.iter().map(|entry| Status {
-            outputs: vec![0; entry.signatures.outputs.len()],
-            ..Status::default()
-        });
         Self {
             cx,
-            statuses: statuses.collect(),
+            statuses: FxHashMap::default(),
             patch_stores: FxHashMap::default(),
             per_control_point: None,
         }
@@ -74,13 +72,8 @@ impl<'a> Accesses<'a> {
             | Opcode::VIEW_ID => Self::system_value,
             _ => return,
         };
-        let function = call.function.id;
-        match self
-            .cx
-            .entry_index(function)
-            .or_else(|| self.cx.hull_shader_of(function))
-        {
-            Some(index) => check(self, call, index),
+        match self.cx.program.entry_of(call.function.id) {
+            Some(entry) => check(self, call, entry),
             None => fail!(
                 call,
                 INSTR_SIGNATURE_OPERATION_NOT_IN_ENTRY,
@@ -90,12 +83,12 @@ impl<'a> Accesses<'a> {
         }
     }
 
-    fn load_input(&mut self, call: &Call, index: usize) {
-        let entry = &self.cx.shaders[index];
-        access(call, &entry.signatures.inputs, "inputs");
+    fn load_input(&mut self, call: &Call, entry: &EntryPoint) {
+        check_access(call, entry);
+        let vertex = call.op.vertex();
         let (stage, properties) = (self.cx.stage_of(entry), &entry.properties);
         if matches!(stage, ShaderKind::VERTEX | ShaderKind::PIXEL) {
-            if !call.is_undef("gsVertexAxis") {
+            if vertex.and_then(Operand::defined).is_some() {
                 fail!(
                     call,
                     SM_OPERAND,
@@ -104,7 +97,7 @@ impl<'a> Accesses<'a> {
             }
             return;
         }
-        let Some(vertex) = call.integer("gsVertexAxis") else {
+        let Some(vertex) = vertex.and_then(Operand::integer) else {
             return;
         };
         let count = match stage {
@@ -133,23 +126,19 @@ impl<'a> Accesses<'a> {
         }
     }
 
-    fn store_output(&mut self, call: &Call, index: usize) {
-        if let Some((element, column)) =
-            access(call, &self.cx.shaders[index].signatures.outputs, "outputs")
-        {
-            self.statuses[index].outputs[element] |= column;
+    fn store_output(&mut self, call: &Call, entry: &EntryPoint) {
+        if let Some(touched) = check_access(call, entry) {
+            let outputs = &mut self.statuses.entry(call.function.id).or_default().outputs;
+            outputs.resize(entry.signatures.outputs.len(), 0);
+            outputs[touched.index] |= touched.column;
         }
     }
 
-    fn store_primitive_output(&mut self, call: &Call, index: usize) {
-        access(
-            call,
-            &self.cx.shaders[index].signatures.patch_constants,
-            "primitive outputs",
-        );
+    fn store_primitive_output(&mut self, call: &Call, entry: &EntryPoint) {
+        check_access(call, entry);
     }
 
-    fn store_patch_constant(&mut self, call: &Call, index: usize) {
+    fn store_patch_constant(&mut self, call: &Call, entry: &EntryPoint) {
         if self.cx.entry(call.function.id).is_some() {
             return fail!(
                 call,
@@ -157,23 +146,19 @@ impl<'a> Accesses<'a> {
                 "StorePatchConstant is only for a patch constant function"
             );
         }
-        if let Some((element, column)) = access(
-            call,
-            &self.cx.shaders[index].signatures.patch_constants,
-            "patch constants",
-        ) {
+        if let Some(touched) = check_access(call, entry) {
             let stores = self
                 .patch_stores
                 .entry(call.function.id)
                 .or_default()
-                .entry(element)
+                .entry(touched.index)
                 .or_default();
-            stores.columns |= column;
-            stores.last_row = stores.last_row.max(call.op.integer(2).unwrap_or(0));
+            stores.columns |= touched.column;
+            stores.last_row = stores.last_row.max(touched.row.unwrap_or(0));
         }
     }
 
-    fn load_output_control_point(&mut self, call: &Call, index: usize) {
+    fn load_output_control_point(&mut self, call: &Call, entry: &EntryPoint) {
         let cx = self.cx;
         let per_control_point = self.per_control_point.get_or_insert_with(|| {
             // For a library DXC starts from every function that is visible outside it.
@@ -200,15 +185,13 @@ impl<'a> Accesses<'a> {
                 "LoadOutputControlPoint is only for a patch constant function"
             );
         }
-        self.store_output(call, index);
+        self.store_output(call, entry);
     }
 
-    fn evaluate(&mut self, call: &Call, index: usize) {
-        let inputs = &self.cx.shaders[index].signatures.inputs;
-        let Some((element, _)) = access(call, inputs, "inputs") else {
+    fn evaluate(&mut self, call: &Call, entry: &EntryPoint) {
+        let Some(Touched { element: input, .. }) = check_access(call, entry) else {
             return;
         };
-        let input = &inputs[element];
         let (name, mode) = (
             || printable(&call.cx.module[input.name]),
             input.interpolation,
@@ -246,10 +229,16 @@ impl<'a> Accesses<'a> {
         }
     }
 
-    fn emit(&mut self, call: &Call, index: usize) {
-        let streams = streams(&self.cx.shaders[index]);
+    fn emit(&mut self, call: &Call, entry: &EntryPoint) {
+        let stream = match call.op.typed() {
+            Some(ops::Call::EmitStream(emit)) => emit.stream(),
+            Some(ops::Call::CutStream(cut)) => cut.stream(),
+            Some(ops::Call::EmitThenCutStream(both)) => both.stream(),
+            _ => return,
+        };
+        let streams = streams(entry);
         if let Some(stream) = call
-            .constant("streamId")
+            .constant(stream)
             .filter(|&it| it >= 4 || streams >> it & 1 == 0)
         {
             let declared: Vec<_> = (0..4).filter(|it| streams >> it & 1 != 0).collect();
@@ -261,11 +250,8 @@ impl<'a> Accesses<'a> {
         }
     }
 
-    fn system_value(&mut self, call: &Call, index: usize) {
-        let (properties, status) = (
-            &self.cx.shaders[index].properties,
-            &mut self.statuses[index],
-        );
+    fn system_value(&mut self, call: &Call, entry: &EntryPoint) {
+        let properties = &entry.properties;
         match call.op.opcode {
             Opcode::DOMAIN_LOCATION => {
                 let domain = properties
@@ -278,7 +264,8 @@ impl<'a> Accesses<'a> {
                     TessellatorDomain::QUAD => 2,
                     _ => 0,
                 };
-                if let Some(component) = call.constant("component").filter(|&it| it >= count) {
+                let component = call.op.component().and_then(|it| call.constant(it));
+                if let Some(component) = component.filter(|&it| it >= count) {
                     fail!(
                         call,
                         SM_DOMAIN_LOCATION_IDX_OOB,
@@ -294,6 +281,7 @@ impl<'a> Accesses<'a> {
                 );
             }
             Opcode::COVERAGE | Opcode::INNER_COVERAGE => {
+                let status = self.statuses.entry(call.function.id).or_default();
                 status.reads_coverage |= call.op.opcode == Opcode::COVERAGE;
                 status.reads_inner_coverage |= call.op.opcode == Opcode::INNER_COVERAGE;
                 if status.reads_coverage && status.reads_inner_coverage {
@@ -311,7 +299,7 @@ impl<'a> Accesses<'a> {
     /// Checks that each entry point writes the outputs that it must.
     pub fn finish(self) {
         let cx = self.cx;
-        for (entry, status) in cx.shaders.iter().zip(&self.statuses) {
+        for entry in cx.shaders {
             let place = entry.function.map_or(Place::Module, Place::from);
             if cx.stage_of(entry) == ShaderKind::HULL {
                 self.finish_hull(entry, place);
@@ -322,7 +310,13 @@ impl<'a> Accesses<'a> {
             } else {
                 1
             };
-            for (output, &written) in entry.signatures.outputs.iter().zip(&status.outputs) {
+            let status = entry
+                .function
+                .and_then(|function| self.statuses.get(&function));
+            for (index, output) in entry.signatures.outputs.iter().enumerate() {
+                let written = status
+                    .and_then(|status| status.outputs.get(index).copied())
+                    .unwrap_or(0);
                 if output.kind != SemanticKind::TARGET {
                     check_written(cx, output, written, place);
                 }
@@ -366,8 +360,8 @@ impl<'a> Accesses<'a> {
             fitting += usize::from(stores.filter(fits).is_some());
         }
         let is_first = function
-            .and_then(|it| cx.hull_shader_of(it))
-            .is_some_and(|it| std::ptr::eq(&cx.shaders[it], entry));
+            .and_then(|it| cx.program.entry_of(it))
+            .is_some_and(|first| std::ptr::eq(first, entry));
         if stores.is_some_and(|stores| stores.len() > fitting) && !is_first {
             report!(
                 cx,
@@ -379,22 +373,34 @@ impl<'a> Accesses<'a> {
     }
 }
 
-/// Checks the element, row and column that a call starts with, and gives the element's index and
-/// the column's bit.
-fn access(call: &Call, elements: &[SignatureElement], what: &str) -> Option<(usize, u32)> {
-    let parameters = call.operation.class.parameters;
-    let index = call.constant(parameters.first()?.name)? as usize;
-    let Some(element) = elements.get(index) else {
+/// The part of a signature that a call reads or writes.
+struct Touched<'a> {
+    element: &'a SignatureElement,
+    /// The element's position in its signature.
+    index: usize,
+    /// Missing if it is computed.
+    row: Option<u64>,
+    /// The column's bit, or 0 if the column is wrong.
+    column: u32,
+}
+
+/// Checks the element, row and column that a call names.
+fn check_access<'a>(call: &Call<'a>, entry: &EntryPoint) -> Option<Touched<'a>> {
+    let access = call.op.element_access()?;
+    let index = call.constant(access.id)? as usize;
+    let Some(element) = call.cx.program.element(call.function.id, &access) else {
         fail!(
             call,
             INSTR_OP_CONST_RANGE,
-            "element {index} is used, and the shader has {} {what}",
-            elements.len()
+            "element {index} is used, and the shader has {} {}",
+            entry.signatures.of(access.signature).len(),
+            plural(&access)
         );
         return None;
     };
     let name = || printable(&call.cx.module[element.name]);
-    if let Some(row) = call.op.integer(2).filter(|&row| row >= element.rows.into()) {
+    let row = access.row.integer();
+    if let Some(row) = row.filter(|&row| row >= element.rows.into()) {
         fail!(
             call,
             INSTR_OPERAND_RANGE,
@@ -404,7 +410,7 @@ fn access(call: &Call, elements: &[SignatureElement], what: &str) -> Option<(usi
         );
     }
     // DXC lets the column just past the last one pass.
-    let column = call.constant(parameters.get(2)?.name).filter(|&column| {
+    let column = call.constant(access.column).filter(|&column| {
         let fits = column <= element.columns.into();
         if !fits {
             fail!(
@@ -417,10 +423,22 @@ fn access(call: &Call, elements: &[SignatureElement], what: &str) -> Option<(usi
         }
         fits
     });
-    Some((
+    let column = column.map_or(0, |column| 1u32.wrapping_shl(column as u32));
+    Some(Touched {
+        element,
         index,
-        column.map_or(0, |column| 1u32.wrapping_shl(column as u32)),
-    ))
+        row,
+        column,
+    })
+}
+
+fn plural(access: &ElementAccess) -> &'static str {
+    match (access.signature, access.vertex) {
+        (SignatureKind::Input, _) => "inputs",
+        (SignatureKind::Output, _) => "outputs",
+        (_, Some(_)) => "primitive outputs",
+        (_, None) => "patch constants",
+    }
 }
 
 fn check_written(cx: &Context, output: &SignatureElement, written: u32, place: Place) {
@@ -430,6 +448,7 @@ fn check_written(cx: &Context, output: &SignatureElement, written: u32, place: P
             cx,
             Rule::SM_UNDEFINED_OUTPUT,
             place,
+            about printable(&cx.module[output.name]),
             "of the output {}, {} is written, and {} must be",
             printable(&cx.module[output.name]),
             columns(written),
@@ -439,15 +458,9 @@ fn check_written(cx: &Context, output: &SignatureElement, written: u32, place: P
 }
 
 fn columns(mask: u32) -> String {
-    let letters = "xyzw"
-        .chars()
-        .enumerate()
-        .filter(|(bit, _)| mask >> bit & 1 != 0);
-    let letters: String = letters.map(|(_, letter)| letter).collect();
-    if letters.is_empty() {
-        "nothing".into()
-    } else {
-        letters
+    match mask & 0xf {
+        0 => "nothing".into(),
+        mask => components(mask as u8),
     }
 }
 

@@ -3,11 +3,11 @@
 use dxil_bitcode::ir::{Op, Value};
 use dxil_container::{ComponentType, ResourceClass, ResourceKind as Kind, SamplerKind};
 use dxil_shader::metadata::ResourceType;
-use dxil_shader::ops::{Category, Opcode};
+use dxil_shader::ops::{self, Category, Opcode, Operand, calls};
 
 use super::buffers::{check_class_for_load, check_class_for_store, check_mask};
 use super::call::Call;
-use super::handles::Handles;
+use super::handles::Accessed;
 use crate::validate::Rule;
 use crate::validate::context::fail;
 
@@ -50,28 +50,35 @@ impl Shape {
     }
 }
 
-pub(super) fn check(call: &Call, handles: &Handles) {
-    let check: fn(&Call, ResourceType) = match (call.op.opcode, call.operation.category) {
-        (Opcode::CHECK_ACCESS_FULLY_MAPPED, _) => return check_status(call),
-        (Opcode::TEXTURE_LOAD, _) => check_load,
-        (Opcode::TEXTURE_STORE, _) => check_store,
-        (Opcode::CALCULATE_LOD, _) => check_lod,
-        (Opcode::TEXTURE_GATHER | Opcode::TEXTURE_GATHER_CMP, _) => check_gather,
-        (_, Category::Sample) => check_sample,
-        _ => return,
-    };
-    if call.arg("sampler").is_some()
-        && let Some(sampler) = handles.resource(call, 2)
-    {
+pub(super) fn check(call: &Call, accessed: &Accessed) {
+    use ops::Call as C;
+    match (call.op.typed(), accessed.resource) {
+        (Some(C::CheckAccessFullyMapped(query)), _) => check_status(call, query.status()),
+        (Some(C::TextureLoad(load)), Some(texture)) => check_load(call, load, texture),
+        (Some(C::TextureStore(store)), Some(texture)) => check_store(call, store, texture),
+        (Some(C::CalculateLod(_)), _) => check_filtering(call, accessed, check_lod),
+        (Some(C::TextureGather(_) | C::TextureGatherCmp(_)), _) => {
+            check_filtering(call, accessed, check_gather)
+        }
+        _ if call.operation.category == Category::Sample => {
+            check_filtering(call, accessed, check_sample)
+        }
+        _ => {}
+    }
+}
+
+/// Checks an operation that takes a sampler and a texture.
+fn check_filtering(call: &Call, accessed: &Accessed, check_texture: fn(&Call, ResourceType)) {
+    if let Some(sampler) = accessed.sampler {
         check_sampler(call, sampler);
     }
-    if let Some(texture) = handles.resource(call, 1) {
-        check(call, texture);
+    if let Some(texture) = accessed.resource {
+        check_texture(call, texture);
     }
 }
 
 fn compares(call: &Call) -> bool {
-    call.arg("compareValue").is_some()
+    call.op.compare_value().is_some()
 }
 
 fn check_sampler(call: &Call, sampler: ResourceType) {
@@ -134,8 +141,9 @@ fn check_sample(call: &Call, texture: ResourceType) {
     use ComponentType as C;
     let (name, compares) = (call.name(), compares(call));
     if let Some(bits) = call
-        .arg("bias")
-        .and_then(|bias| call.cx.module.float_bits(bias))
+        .op
+        .bias()
+        .and_then(|bias| call.cx.module.float_bits(bias.value()))
     {
         let bias = f32::from_bits(bits as u32);
         if !(-16.0..=15.99).contains(&bias) && !bias.is_nan() {
@@ -170,7 +178,7 @@ fn check_sample(call: &Call, texture: ResourceType) {
     if let Some(shape) = shape(call, texture, rule, |it| {
         !it.is_multisampled && !is_refused_volume
     }) {
-        check_coordinates(call, texture, shape.coordinates(), 4);
+        check_coordinates(call, texture, shape.coordinates());
         check_offsets(call, texture, shape);
     }
 }
@@ -183,12 +191,9 @@ fn check_gather(call: &Call, texture: ResourceType) {
     }) else {
         return;
     };
-    check_coordinates(call, texture, shape.coordinates(), 4);
-    match (
-        shape.is_cube,
-        call.is_undef("offset0"),
-        call.is_undef("offset1"),
-    ) {
+    check_coordinates(call, texture, shape.coordinates());
+    let is_undef = |axis| call.op.offsets().get(axis).is_none_or(Operand::is_undef);
+    match (shape.is_cube, is_undef(0), is_undef(1)) {
         (false, false, true) => fail!(
             call,
             INSTR_RESOURCE_OFFSET_MISS,
@@ -214,19 +219,15 @@ fn check_lod(call: &Call, texture: ResourceType) {
         Rule::INSTR_RESOURCE_KIND_FOR_CALC_LOD,
         |it| !it.is_multisampled,
     ) {
-        check_coordinates(call, texture, shape.axes, 3);
+        check_coordinates(call, texture, shape.axes);
     }
 }
 
-fn check_load(call: &Call, texture: ResourceType) {
+fn check_load(call: &Call, load: calls::TextureLoad, texture: ResourceType) {
     check_class_for_load(call, texture);
-    let has_level = !call.is_undef("mipLevelOrSampleCount");
+    let has_level = !load.mip_level_or_sample().is_undef();
     if texture.class == ResourceClass::UAV {
-        if !call
-            .from("offset0")
-            .iter()
-            .all(|&offset| call.cx.module.is_undef(offset))
-        {
+        if !load.offsets().all(Operand::is_undef) {
             fail!(
                 call,
                 INSTR_OFFSET_ON_UAV_LOAD,
@@ -259,9 +260,9 @@ fn check_load(call: &Call, texture: ResourceType) {
     }
 }
 
-fn check_store(call: &Call, texture: ResourceType) {
+fn check_store(call: &Call, store: calls::TextureStore, texture: ResourceType) {
     check_class_for_store(call, texture);
-    check_mask(call, true);
+    check_mask(call, store.mask(), true);
     shape(
         call,
         texture,
@@ -270,10 +271,10 @@ fn check_store(call: &Call, texture: ResourceType) {
     );
 }
 
-fn check_coordinates(call: &Call, texture: ResourceType, needed: usize, slots: usize) {
+fn check_coordinates(call: &Call, texture: ResourceType, needed: usize) {
     let kind = texture.kind;
-    for (axis, &coordinate) in call.from("coord0").iter().take(slots).enumerate() {
-        match (axis < needed, call.cx.module.is_undef(coordinate)) {
+    for (axis, coordinate) in call.op.coordinates().enumerate() {
+        match (axis < needed, coordinate.is_undef()) {
             (true, true) => fail!(
                 call,
                 INSTR_RESOURCE_COORDINATE_MISS,
@@ -290,10 +291,14 @@ fn check_coordinates(call: &Call, texture: ResourceType, needed: usize, slots: u
 }
 
 fn check_offsets(call: &Call, texture: ResourceType, shape: Shape) {
-    let (module, kind, needed) = (call.cx.module, texture.kind, shape.offsets());
-    let has_offsets = !call.is_undef("offset0");
-    for (axis, &offset) in call.from("offset0").iter().take(3).enumerate() {
-        let is_given = !module.is_undef(offset);
+    let (kind, needed) = (texture.kind, shape.offsets());
+    let has_offsets = call
+        .op
+        .offsets()
+        .next()
+        .is_some_and(|first| !first.is_undef());
+    for (axis, offset) in call.op.offsets().enumerate() {
+        let is_given = !offset.is_undef();
         // DXC lets a first offset pass even on a cube.
         if axis >= needed.max(1) {
             if is_given {
@@ -310,7 +315,7 @@ fn check_offsets(call: &Call, texture: ResourceType, shape: Shape) {
                 "offset{axis} is undef, and a {kind} takes {needed}"
             );
         } else if has_offsets && !call.cx.has_model(7) {
-            match module.signed_integer(offset) {
+            match offset.signed_integer() {
                 Some(-8..=7) => {}
                 Some(texels) => fail!(
                     call,
@@ -327,12 +332,9 @@ fn check_offsets(call: &Call, texture: ResourceType, shape: Shape) {
     }
 }
 
-fn check_status(call: &Call) {
+fn check_status(call: &Call, status: Operand) {
     let (module, body) = (call.cx.module, call.function.body);
-    let is_status = match call
-        .arg("status")
-        .and_then(|status| module.operation(status, body))
-    {
+    let is_status = match module.operation(status.value(), body) {
         Some((Op::ExtractValue, &[result, Value::Index(index @ (1 | 4))])) => {
             let ty = module.type_of(result, body);
             module.struct_name(ty).starts_with(b"dx.types.ResRet.")

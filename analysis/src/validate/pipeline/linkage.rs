@@ -7,7 +7,8 @@ use dxil_shader::{derive, semantics::SignatureKind};
 use rustc_hash::FxHashMap;
 
 use super::Stage;
-use crate::validate::{Place, Rule, Severity, label::clipped};
+use crate::validate::text::{clipped, components};
+use crate::validate::{Place, Rule, Severity};
 
 /// A geometry shader's output streams.
 const STREAMS: u32 = 4;
@@ -15,11 +16,12 @@ const STREAMS: u32 = 4;
 /// Something wrong with a link.
 struct Fault {
     rule: Rule,
-    severity: Severity,
+    /// The semantic that it is about.
+    subject: Option<String>,
     message: String,
 }
 
-pub(super) fn check(producer: &Stage, consumer: &Stage) {
+pub(super) fn check<'a>(producer: &Stage<'a>, consumer: &Stage<'a>) {
     let mut outputs = rows(producer, SignatureKind::Output);
     let inputs = rows(consumer, SignatureKind::Input);
     let link = Link {
@@ -37,16 +39,11 @@ pub(super) fn check(producer: &Stage, consumer: &Stage) {
             let [given, taken] =
                 [producer, consumer].map(|it| rows(it, SignatureKind::PatchConstant));
             let mut faults = link.compare(&given, &taken);
-            faults.extend(link.untaken(&given, &taken, "patch constant", Severity::Error));
+            faults.extend(link.untaken(&given, &taken, "patch constant"));
             report(faults, consumer, FourCc::PSG1);
 
             let mut faults = link.compare(&outputs, &inputs);
-            faults.extend(link.untaken(
-                &outputs,
-                &inputs,
-                "control point output",
-                Severity::Warning,
-            ));
+            faults.extend(link.untaken(&outputs, &inputs, "control point output"));
             faults
         }
         _ => link.compare(&outputs, &inputs),
@@ -56,7 +53,7 @@ pub(super) fn check(producer: &Stage, consumer: &Stage) {
 
 /// A signature as the runtime sees it, a row for each register. It comes from the module, so
 /// that bare bitcode has one too.
-pub(super) fn rows<'a>(stage: &Stage<'a>, which: SignatureKind) -> Vec<Element<'a>> {
+fn rows<'a>(stage: &Stage<'a>, which: SignatureKind) -> Vec<Element<'a>> {
     let signature = derive::signature(stage.program, which);
     let mut rows = signature.map(|it| it.elements).unwrap_or_default();
     rows.truncate(LINKED_ROWS.max);
@@ -70,7 +67,12 @@ fn report(faults: Vec<Fault>, consumer: &Stage, tag: FourCc) {
         .part(tag)
         .map_or(Place::File, Place::from);
     for fault in faults {
-        (consumer.file.findings).report_as(fault.rule, fault.severity, place, || fault.message);
+        let Fault {
+            rule,
+            subject,
+            message,
+        } = fault;
+        (consumer.file.findings).report_about(rule, rule.severity(), place, || (subject, message));
     }
 }
 
@@ -84,26 +86,41 @@ struct Link<'s, 'a> {
 impl Link<'_, '_> {
     /// The application chooses the stream to rasterize, so any one that fits will do.
     fn compare_best_stream(&self, outputs: &[Element], inputs: &[Element]) -> Vec<Fault> {
-        if outputs.iter().all(|it| it.stream == 0) {
+        if outputs.iter().all(|output| output.stream == 0) {
             return self.compare(outputs, inputs);
         }
         let compare = |stream| {
             let outputs: Vec<_> = outputs
                 .iter()
-                .filter(|it| it.stream == stream)
+                .filter(|output| output.stream == stream)
                 .copied()
                 .collect();
             let source = format!("stream {stream} of {}", self.source);
-            (!outputs.is_empty()).then(|| Link { source, ..*self }.compare(&outputs, inputs))
+            (!outputs.is_empty())
+                .then(|| (stream, Link { source, ..*self }.compare(&outputs, inputs)))
         };
-        let badness = |faults: &Vec<Fault>| {
-            let errors = faults.iter().filter(|it| it.severity == Severity::Error);
-            (errors.count(), faults.len())
+        let errors = |faults: &[Fault]| {
+            faults
+                .iter()
+                .filter(|fault| fault.rule.severity() == Severity::Error)
+                .count()
         };
-        (0..STREAMS)
+        let best = (0..STREAMS)
             .filter_map(compare)
-            .min_by_key(badness)
-            .unwrap_or_default()
+            .min_by_key(|(_, faults)| errors(faults));
+        let (stream, mut faults) = best.unwrap_or_default();
+        if stream != 0 && errors(&faults) == 0 {
+            let (consumer, source) = (self.consumer.file.name, &self.source);
+            faults.push(Fault {
+                rule: Rule::PIPELINE_STREAM,
+                subject: None,
+                message: format!(
+                    "{consumer} fits stream {stream} of {source} and not stream 0, so the \
+                     application must set RasterizedStream to {stream}"
+                ),
+            });
+        }
+        faults
     }
 
     fn compare(&self, outputs: &[Element], inputs: &[Element]) -> Vec<Fault> {
@@ -119,40 +136,42 @@ impl Link<'_, '_> {
             rows.iter()
                 .any(|it| it.system_value == SystemValue::POSITION)
         };
+        // Such a geometry shader only writes to UAVs, and the runtime lets it.
+        let emits_nothing = self.producer.kind == ShaderKind::GEOMETRY && outputs.is_empty();
         if self.consumer.kind == ShaderKind::PIXEL
+            && !emits_nothing
             && !has_position(outputs)
             && !has_position(inputs)
         {
             let (source, consumer) = (&self.source, self.consumer.file.name);
             let message =
                 format!("{source} outputs no SV_Position, so no pixel reaches {consumer}");
-            faults.push(Fault::new(Rule::PIPELINE_POSITION, message));
+            faults.push(Fault {
+                rule: Rule::PIPELINE_POSITION,
+                subject: None,
+                message,
+            });
         }
         faults
     }
 
     /// The fault, if it is one, of an input that the producer has not got.
     fn lacking(&self, input: &Element) -> Option<Fault> {
-        let is_pixel = self.consumer.kind == ShaderKind::PIXEL;
-        let severity = match (input.system_value, self.producer.kind) {
-            (SystemValue::PRIMITIVE_ID, ShaderKind::MESH) => Severity::Error,
-            // The geometry shader has been given the generated one.
-            (SystemValue::PRIMITIVE_ID, ShaderKind::GEOMETRY) => Severity::Warning,
-            (SystemValue::PRIMITIVE_ID, _) => return None,
-            (
-                SystemValue::IS_FRONT_FACE
-                | SystemValue::SAMPLE_INDEX
-                | SystemValue::BARYCENTRICS
-                | SystemValue::SHADING_RATE,
-                _,
-            ) if is_pixel => return None,
-            _ => Severity::Error,
+        let is_generated = match input.system_value {
+            // A mesh or geometry shader makes primitives of its own, and must number them itself.
+            SystemValue::PRIMITIVE_ID => {
+                !matches!(self.producer.kind, ShaderKind::MESH | ShaderKind::GEOMETRY)
+            }
+            SystemValue::IS_FRONT_FACE
+            | SystemValue::SAMPLE_INDEX
+            | SystemValue::BARYCENTRICS
+            | SystemValue::SHADING_RATE => self.consumer.kind == ShaderKind::PIXEL,
+            _ => false,
         };
-        let (name, consumer, source) = (semantic(input), self.consumer.file.name, &self.source);
-        Some(Fault {
-            rule: Rule::PIPELINE_SEMANTIC,
-            severity,
-            message: format!("{name} is an input of {consumer}, but no output of {source}"),
+        (!is_generated).then(|| {
+            let (name, consumer, source) = (semantic(input), self.consumer.file.name, &self.source);
+            let message = format!("{name} is an input of {consumer}, but no output of {source}");
+            Fault::new(Rule::PIPELINE_SEMANTIC, input, message)
         })
     }
 
@@ -167,7 +186,7 @@ impl Link<'_, '_> {
         let differs = |rule, verb: &str, show: fn(&Element) -> String| {
             let (name, taken, given) = (semantic(input), show(input), show(output));
             let message = format!("{name} {verb} {taken} in {consumer}, but {given} in {source}");
-            Some(Fault::new(rule, message))
+            Some(Fault::new(rule, input, message))
         };
         // A mesh shader packs vertices and primitives apart, so it links by semantic alone.
         let is_by_place = self.producer.kind != ShaderKind::MESH;
@@ -176,7 +195,8 @@ impl Link<'_, '_> {
                 format!("register {}.{}", it.register as i32, components(it.mask))
             });
         }
-        if input.mask.count_ones() > output.mask.count_ones() {
+        let (taken, given) = (input.mask.count_ones(), output.mask.count_ones());
+        if taken > given || taken < given && self.producer.kind == ShaderKind::MESH {
             return differs(Rule::PIPELINE_MASK, "has", |it| {
                 format!("components {}", components(it.mask >> column(it)))
             });
@@ -200,18 +220,12 @@ impl Link<'_, '_> {
         (lost != 0 && !passes_through).then(|| {
             let (name, lost) = (semantic(input), components(lost));
             let message = format!("{consumer} reads {name}.{lost}, which {source} never writes");
-            Fault::new(Rule::PIPELINE_UNWRITTEN, message)
+            Fault::new(Rule::PIPELINE_UNWRITTEN, input, message)
         })
     }
 
     /// The outputs that a domain shader does not declare, or not in full.
-    fn untaken(
-        &self,
-        outputs: &[Element],
-        inputs: &[Element],
-        what: &str,
-        severity: Severity,
-    ) -> Vec<Fault> {
+    fn untaken(&self, outputs: &[Element], inputs: &[Element], what: &str) -> Vec<Fault> {
         let (taken, consumer, source) =
             (by_semantic(inputs), self.consumer.file.name, &self.source);
         let fault = |output: &Element| {
@@ -222,24 +236,19 @@ impl Link<'_, '_> {
                 }
                 Some(_) => return None,
             };
-            Some(Fault {
-                rule: Rule::PIPELINE_PATCH_SIGNATURE,
-                severity,
-                message: format!(
-                    "{} is a {what} of {source}, but {consumer} {shortfall}",
-                    semantic(output)
-                ),
-            })
+            let name = semantic(output);
+            let message = format!("{name} is a {what} of {source}, but {consumer} {shortfall}");
+            Some(Fault::new(Rule::PIPELINE_PATCH_SIGNATURE, output, message))
         };
         outputs.iter().filter_map(fault).collect()
     }
 }
 
 impl Fault {
-    fn new(rule: Rule, message: String) -> Self {
+    fn new(rule: Rule, row: &Element, message: String) -> Self {
         Self {
             rule,
-            severity: rule.severity(),
+            subject: Some(semantic(row)),
             message,
         }
     }
@@ -265,14 +274,6 @@ pub(super) fn semantic(row: &Element) -> String {
 
 fn column(row: &Element) -> u32 {
     row.mask.trailing_zeros() % 4
-}
-
-fn components(mask: u8) -> String {
-    let letters = "xyzw".chars().enumerate();
-    letters
-        .filter(|(bit, _)| mask >> bit & 1 != 0)
-        .map(|(_, letter)| letter)
-        .collect()
 }
 
 fn type_name(row: &Element) -> String {

@@ -1,6 +1,9 @@
 //! The rules that hold between the files of one pipeline.
 
+mod constants;
+mod layouts;
 mod linkage;
+mod list;
 mod order;
 mod roots;
 mod sharing;
@@ -10,41 +13,73 @@ use dxil_container::input::ShaderFile;
 use dxil_container::root_signature::RootSignature;
 use dxil_container::{FourCc, ShaderKind};
 use dxil_shader::metadata::EntryProperties;
-use dxil_shader::{ModulePart, Program, Shader};
+use dxil_shader::{ModulePart, Program, ResourceView, Shader};
 
-use super::{Findings, Options, Place, Report, Rule, validate};
+pub use self::list::ListedPipeline;
+use super::{Findings, Locator, Options, Place, Report, Rule, validate};
 
 /// Validates each file, and then checks the files against each other as the stages of one
 /// pipeline, in any order, with or without a root signature.
 ///
 /// A file is its name, which messages use, and its bytes. The reports come in the order of the
-/// files. A fault between two files is in the report on the one that takes what the other gives.
+/// files. A fault between two stages is in the report on the later one.
 pub fn validate_pipeline(files: &[(&str, &[u8])], options: &Options) -> Vec<Report> {
-    let mut reports: Vec<_> = files.iter().map(|file| validate(file.1, options)).collect();
     let recognized: Vec<_> = files
         .iter()
-        .map(|file| ShaderFile::recognize(file.1).ok())
+        .map(|(_, bytes)| ShaderFile::recognize(bytes).ok())
         .collect();
-    let shaders: Vec<_> = (recognized.iter())
-        .map(|file| file.as_ref()?.input().ok().map(Shader::new))
+    let members: Vec<_> = (files.iter().zip(&recognized))
+        .map(|((name, _), file)| PipelineMember {
+            name,
+            file: file.as_ref(),
+            options,
+        })
         .collect();
-    let findings: Vec<_> = files.iter().map(|_| Findings::default()).collect();
+    let whole_report = |((_, bytes), links): (&(&str, &[u8]), Report)| {
+        let mut report = validate(bytes, options);
+        report.append(links);
+        report
+    };
+    files
+        .iter()
+        .zip(validate_links(&members))
+        .map(whole_report)
+        .collect()
+}
+
+/// One of the files that [`validate_links`] takes.
+#[doc(hidden)]
+pub struct PipelineMember<'a> {
+    pub name: &'a str,
+    /// Missing if it could not be read.
+    pub file: Option<&'a ShaderFile<'a>>,
+    pub options: &'a Options,
+}
+
+/// Only the second half of [`validate_pipeline`], for files that are in many pipelines.
+#[doc(hidden)]
+pub fn validate_links(members: &[PipelineMember]) -> Vec<Report> {
+    let shaders: Vec<_> = (members.iter())
+        .map(|member| member.file?.input().ok().map(Shader::new))
+        .collect();
+    let findings: Vec<_> = members.iter().map(|_| Findings::default()).collect();
 
     let mut pipeline = Pipeline::default();
     let mut is_whole = true;
-    for (index, shader) in shaders.iter().enumerate() {
+    for ((member, shader), findings) in members.iter().zip(&shaders).zip(&findings) {
         let file = File {
-            name: files[index].0,
-            findings: &findings[index],
+            name: member.name,
+            findings,
         };
         if shader
             .as_ref()
-            .and_then(|it| pipeline.add(file, it))
+            .and_then(|shader| pipeline.add(file, shader))
             .is_none()
         {
             // Without it, the stages on either side would seem to be neighbours.
-            let note = "the pipeline is not checked, since this file's part in it cannot be read";
-            reports[index].notes.push(note.into());
+            findings.note(
+                "the pipeline is not checked, since this file's part in it cannot be read".into(),
+            );
             is_whole = false;
         }
     }
@@ -52,15 +87,14 @@ pub fn validate_pipeline(files: &[(&str, &[u8])], options: &Options) -> Vec<Repo
         pipeline.check();
     }
 
-    for (report, findings) in reports.iter_mut().zip(findings) {
-        let mut added = findings.into_report();
-        if let Some(policy) = &options.policy {
-            policy.grade(&mut added);
+    let conclude = |(member, findings): (&PipelineMember, Findings)| {
+        let mut report = findings.into_report();
+        if let Some(policy) = &member.options.policy {
+            policy.grade(&mut report);
         }
-        report.findings.append(&mut added.findings);
-        report.omitted.append(&mut added.omitted);
-    }
-    reports
+        report
+    };
+    members.iter().zip(findings).map(conclude).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +111,7 @@ struct Stage<'a> {
     program: &'a Program,
     properties: &'a EntryProperties,
     embedded: Option<RootSignature>,
+    resources: Vec<ResourceView<'a>>,
 }
 
 impl Stage<'_> {
@@ -84,6 +119,18 @@ impl Stage<'_> {
     fn word(&self) -> &'static str {
         self.kind.keyword().unwrap_or("unknown")
     }
+
+    /// Gives the findings at instructions their text and their source lines.
+    fn locate_findings(&self, code: &Program) {
+        let locator = Locator::new(self.shader, code);
+        self.file.findings.locate(|places| locator.fill_in(places));
+    }
+}
+
+/// A resource as one stage declares it.
+struct Binding<'s, 'a> {
+    stage: &'s Stage<'a>,
+    view: &'s ResourceView<'a>,
 }
 
 /// A root signature that has a file to itself.
@@ -110,7 +157,13 @@ impl<'a> Pipeline<'a> {
         let program = shader.declarations().ok()?;
         let in_metadata = || program.root_signature().ok().map(Vec::as_slice);
         let embedded = part.map(|it| it.data).or_else(in_metadata);
+        let described = shader
+            .described()
+            .and_then(|described| program.resources_described_by(described));
         self.stages.push(Stage {
+            resources: described
+                .or_else(|_| program.resources_described_by(program))
+                .ok()?,
             file,
             kind: program.shader_model().ok()?.0,
             shader,

@@ -1,17 +1,21 @@
 //! Which root signature a pipeline has, and whether it serves every stage.
 
 use dxil_container::root_signature::{RootFlags, RootSignature};
-use dxil_container::signature::SystemValue;
-use dxil_container::{FourCc, ShaderKind};
-use dxil_shader::semantics::SignatureKind;
 
-use super::{File, Root, Stage, find, linkage, sharing};
-use crate::validate::root_signature::Fit;
+use dxil_container::{FourCc, ShaderKind};
+
+use super::{File, Root, Stage, constants, find, linkage, sharing};
+use crate::validate::root_signature::{Fit, first_vertex_attribute};
 use crate::validate::{Place, Rule, Severity};
 
-pub(super) fn check(stages: &[&Stage], roots: &[Root]) {
+pub(super) fn check<'a>(stages: &[&Stage<'a>], roots: &[Root<'a>]) {
     let Some((file, signature)) = choose(stages, roots) else {
-        return;
+        let binding = stages.iter().find(|stage| !stage.resources.is_empty());
+        if let Some(stage) = binding.filter(|_| roots.is_empty()) {
+            let note = "the pipeline's bindings are not checked, since it has no root signature";
+            stage.file.findings.note(note.into());
+        }
+        return sharing::check_without_root(stages);
     };
     let root = format!("the root signature in {}", file.name);
     if signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
@@ -22,7 +26,9 @@ pub(super) fn check(stages: &[&Stage], roots: &[Root]) {
             "{root} is a local one, which only ray tracing and work graphs can use"
         );
     }
+    let coverage = signature.coverage();
     for stage in stages {
+        constants::check(stage, signature, &coverage, &root);
         // Its own report has checked it against its own.
         if stage.embedded.as_ref() == Some(signature) {
             continue;
@@ -35,19 +41,21 @@ pub(super) fn check(stages: &[&Stage], roots: &[Root]) {
             root: &root,
         };
         let File { name, findings } = stage.file;
-        fit.resources(&|what| {
+        fit.resources(&|subject, what| {
             report!(
                 findings,
                 Rule::PIPELINE_COVERAGE,
                 Place::File,
+                about subject,
                 "in {name}, {what}"
             );
         });
-        fit.heaps(&|what| {
+        fit.heaps(&|heap, what| {
             report!(
                 findings,
                 Rule::ROOTSIG_HEAP_FLAG,
                 Place::File,
+                about heap,
                 "in {name}, {what}"
             );
         });
@@ -55,7 +63,7 @@ pub(super) fn check(stages: &[&Stage], roots: &[Root]) {
     if let Some(vertex) = find(stages, ShaderKind::VERTEX) {
         check_input_layout(vertex, signature, &root);
     }
-    sharing::check(stages, signature, &root);
+    sharing::check(stages, signature.flags, &coverage, &root);
 }
 
 /// The root signature that is given, or else the first that is embedded. It reports the others.
@@ -106,11 +114,9 @@ fn choose<'s, 'a>(
 
 fn check_input_layout(vertex: &Stage, signature: &RootSignature, root: &str) {
     let flag = RootFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT;
-    let inputs = linkage::rows(vertex, SignatureKind::Input);
+
     if !signature.flags.contains(flag)
-        && let Some(input) = inputs
-            .iter()
-            .find(|it| it.system_value == SystemValue::UNDEFINED)
+        && let Some(input) = first_vertex_attribute(vertex.program)
     {
         report!(
             vertex.file.findings,
@@ -118,7 +124,7 @@ fn check_input_layout(vertex: &Stage, signature: &RootSignature, root: &str) {
             Place::File,
             "{} takes {} from a vertex buffer, but {root} lacks the flag {flag}",
             vertex.file.name,
-            linkage::semantic(input)
+            linkage::semantic(&input)
         );
     }
 }

@@ -1,113 +1,122 @@
-//! Two stages that expect different things of one root parameter.
+//! Two stages that expect different things of one descriptor.
 
-use dxil_container::root_signature::{Coverage, RootSignature, SlotOwner, Visibility};
+use dxil_container::root_signature::{Coverage, RootFlags, SlotOwner, Visibility};
 use dxil_container::{ResourceClass, ResourceKind};
-use dxil_shader::metadata::{Resource, ResourceType};
+use dxil_shader::metadata::ResourceType;
+use dxil_shader::{Register, ResourceView};
 
-use super::Stage;
-use crate::validate::root_signature::slot_for;
-use crate::validate::{Place, Rule, label};
+use super::{Binding, Stage, layouts};
+use crate::validate::root_signature::{GLOBALS, slot_for};
+use crate::validate::text::{clipped, subject};
+use crate::validate::{Place, Rule};
 
-/// A resource that a stage gets through a slot that every stage sees.
-struct Shared<'s> {
-    stage: &'s Stage<'s>,
-    resource: &'s Resource,
-    owner: SlotOwner,
-}
-
-type Register = (ResourceClass, u32, u32);
-
-impl<'s> Shared<'s> {
-    fn register(&self, number: u32) -> Register {
-        (self.resource.ty.class, self.resource.binding.space, number)
-    }
-
+impl Binding<'_, '_> {
     fn first(&self) -> Register {
-        self.register(self.resource.binding.lower_bound)
+        let resource = self.view.resource;
+        Register::new(
+            resource.ty.class,
+            resource.binding.lower_bound,
+            resource.binding.space,
+        )
     }
 
     fn last(&self) -> Register {
-        self.register(self.resource.binding.upper_bound())
+        let mut last = self.first();
+        last.number = self.view.resource.binding.upper_bound();
+        last
     }
 
-    fn name(&self) -> Option<&'s [u8]> {
-        label::name(self.stage.shader, self.stage.program, self.resource)
+    /// Empty if it has been stripped.
+    fn name(&self) -> &[u8] {
+        clipped(self.view.name)
     }
 
     fn label(&self) -> String {
-        let name = label::resource(self.stage.shader, self.stage.program, self.resource);
-        format!(
-            "the {} {name} in {}",
-            descriptor(&self.resource.ty),
-            self.stage.file.name
-        )
+        let (ty, name) = (descriptor(&self.view.resource.ty), self.view.label());
+        format!("the {ty} {name} in {}", self.stage.file.name)
     }
 }
 
-pub(super) fn check(stages: &[&Stage], signature: &RootSignature, root: &str) {
-    let coverage = signature.coverage();
-    let is_let_in = |stage: &&&Stage| signature.flags.denial(Visibility::of(stage.kind)).is_none();
-    let lists: Vec<_> = stages
-        .iter()
-        .filter(is_let_in)
-        .map(|it| shared(it, &coverage))
-        .collect();
-    for (index, later) in lists.iter().enumerate() {
-        for earlier in &lists[..index] {
-            compare(earlier, later, root);
-        }
-    }
-}
-
-/// In the order of their registers.
-fn shared<'s>(stage: &'s Stage, coverage: &Coverage) -> Vec<Shared<'s>> {
-    let resources = stage
-        .program
-        .resources()
-        .into_iter()
-        .flat_map(|all| all.iter());
-    let mut shared: Vec<_> = resources
-        .filter_map(|resource| {
-            let owner = slot_for(coverage, Visibility::EVERY_STAGE, resource)?.owner;
-            Some(Shared {
-                stage,
-                resource,
-                owner,
-            })
-        })
-        .collect();
-    shared.sort_by_key(Shared::first);
-    shared
-}
-
-fn compare(mut earlier: &[Shared], mut later: &[Shared], root: &str) {
-    while let ([a, ..], [b, ..]) = (earlier, later) {
-        let overlap = a.first() <= b.last() && b.first() <= a.last();
-        if overlap && a.owner == b.owner && differ(a, b) {
+pub(super) fn check(stages: &[&Stage], flags: RootFlags, coverage: &Coverage, root: &str) {
+    let owner_of = |view: &ResourceView| -> Option<SlotOwner> {
+        Some(slot_for(coverage, Visibility::EVERY_STAGE, view.resource)?.owner)
+    };
+    let is_shared = |stage: &Stage, view: &ResourceView| {
+        flags.denial(Visibility::of(stage.kind)).is_none() && owner_of(view).is_some()
+    };
+    for_each_overlap(stages, is_shared, |earlier, later| {
+        let Some(owner) =
+            owner_of(later.view).filter(|&owner| owner_of(earlier.view) == Some(owner))
+        else {
+            return;
+        };
+        // Where a name has been stripped, only the types can tell.
+        let names = [earlier.name(), later.name()];
+        let is_one_resource = earlier.first() == later.first()
+            && (names[0] == names[1] || names.iter().any(|name| name.is_empty()));
+        let [earlier_type, later_type] =
+            [earlier.view.resource.ty, later.view.resource.ty].map(|ty| descriptor(&ty));
+        if !is_one_resource || earlier_type != later_type {
             report!(
-                b.stage.file.findings,
+                later.stage.file.findings,
                 Rule::PIPELINE_SHARED_REGISTER,
                 Place::File,
-                "{} and {} both come from {} of {root}",
-                b.label(),
-                a.label(),
-                b.owner
+                about subject(later.view),
+                "{} and {} both come from {owner} of {root}",
+                later.label(),
+                earlier.label()
             );
         }
-        if a.last() <= b.last() {
-            earlier = &earlier[1..];
-        } else {
-            later = &later[1..];
+        if is_one_resource {
+            check_layouts(earlier, later);
         }
+    });
+}
+
+/// With no root signature to say so, stages share a cbuffer if they give it one name and register.
+pub(super) fn check_without_root(stages: &[&Stage]) {
+    let is_shared = |_: &Stage, view: &ResourceView| !view.name.is_empty() && view.name != GLOBALS;
+    for_each_overlap(stages, is_shared, |earlier, later| {
+        if (earlier.first(), earlier.name()) == (later.first(), later.name()) {
+            check_layouts(earlier, later);
+        }
+    });
+}
+
+fn check_layouts(earlier: &Binding, later: &Binding) {
+    if later.view.resource.ty.class == ResourceClass::CBUFFER {
+        layouts::check(earlier, later);
     }
 }
 
-/// Where a name has been stripped, only the types can tell.
-fn differ(a: &Shared, b: &Shared) -> bool {
-    let have_other_names = matches!((a.name(), b.name()), (Some(a), Some(b)) if a != b);
-    have_other_names
-        || a.first() != b.first()
-        || descriptor(&a.resource.ty) != descriptor(&b.resource.ty)
+/// Visits the resources of different stages whose registers overlap, the earlier stage's first.
+fn for_each_overlap<'s, 'a>(
+    stages: &[&'s Stage<'a>],
+    is_shared: impl Fn(&Stage, &ResourceView) -> bool,
+    visit: impl Fn(&Binding, &Binding),
+) {
+    let by_register = |&stage: &&'s Stage<'a>| {
+        let views = stage.resources.iter().filter(|view| is_shared(stage, view));
+        let mut shared: Vec<_> = views.map(|view| Binding { stage, view }).collect();
+        shared.sort_by_key(Binding::first);
+        shared
+    };
+    let lists: Vec<_> = stages.iter().map(by_register).collect();
+    for (index, later) in lists.iter().enumerate() {
+        for earlier in &lists[..index] {
+            let (mut earlier, mut later) = (&earlier[..], &later[..]);
+            while let ([a, ..], [b, ..]) = (earlier, later) {
+                if a.first() <= b.last() && b.first() <= a.last() {
+                    visit(a, b);
+                }
+                if a.last() <= b.last() {
+                    earlier = &earlier[1..];
+                } else {
+                    later = &later[1..];
+                }
+            }
+        }
+    }
 }
 
 /// What the descriptor must be. How a stage uses it, such as coherently, is no part of that.

@@ -5,10 +5,10 @@ use dxil_container::{DigestState, FourCc, ResourceClass, Version, pdb};
 use dxil_shader::derive::Cause;
 use dxil_shader::edit::Strip;
 use dxil_shader::metadata::Binding;
-use dxil_shader::stats::Stats;
+use dxil_shader::{Register, stats::Stats};
 
 use super::{Forbidden, Limits, Policy, Registers, Signing};
-use crate::validate::{Context, Findings, Place, Rule, label};
+use crate::validate::{Context, Findings, Place, Rule};
 
 /// `lib_6_x`, whose shader model is chosen when it is linked.
 const UNLINKED: Version = Version::new(6, 15);
@@ -53,6 +53,7 @@ impl Limits {
                 cx,
                 Rule::POLICY_SHADER_MODEL,
                 Place::Module,
+                about model,
                 "the shader model is {model}, and the policy allows {most} at most"
             );
         }
@@ -73,6 +74,7 @@ impl Limits {
                 cx,
                 Rule::POLICY_FEATURE,
                 place,
+                about feature,
                 "{who} needs the feature {feature}, which the policy forbids"
             );
         }
@@ -88,6 +90,7 @@ impl Limits {
                 cx,
                 Rule::POLICY_PART_MISSING,
                 Place::File,
+                about tag,
                 "the file has no {tag} part ({}), which the policy requires",
                 tag.description().unwrap_or_default()
             );
@@ -134,6 +137,7 @@ impl Limits {
                         cx,
                         Rule::POLICY_BINDING,
                         Place::Module,
+                        about cx.resource_subject(cx.position_of(resource)),
                         "{} is outside what the policy allows this {} shader: {}",
                         cx.resource_name(resource),
                         cx.stage.keyword().unwrap_or_default(),
@@ -155,6 +159,7 @@ impl Limits {
                     cx,
                     Rule::POLICY_BUDGET,
                     Place::Module,
+                    about name,
                     "{name} is {figure}, and the budget is {most}"
                 );
             }
@@ -171,9 +176,14 @@ impl Registers {
 }
 
 fn list(class: ResourceClass, allowed: &[Registers]) -> String {
-    let text = |it: &Registers| match it.space {
-        Some(space) => label::registers(class, space, it.first, it.last),
-        None => label::registers(class, 0, it.first, it.last) + " in any space",
+    let text = |range: &Registers| {
+        let first = Register::new(class, range.first, range.space.unwrap_or(0));
+        let scope = if range.space.is_none() {
+            " in any space"
+        } else {
+            ""
+        };
+        format!("{}{scope}", first.through(range.last))
     };
     match allowed {
         [] => format!("no {class}"),

@@ -1,35 +1,23 @@
 //! The tables and keys of a policy file.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use dxil_base::{Error, Result, error, text::printable};
+use dxil_base::Result;
 use dxil_container::{FeatureFlags, ResourceClass};
 use dxil_shader::stats::Stats;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::layer::{Changes, Layer, Override, Pattern};
 use super::values::{Budget, Feature, Model, RuleName, StageName, Tag};
-use super::{Forbidden, Limits, Policy, Registers, Signing};
+use super::{Forbidden, Policy, Registers, Signing};
+use crate::validate::settings::{self, Mistake};
 use crate::validate::{Rule, Severity};
 
 /// The version of the format. It rises only if a key comes to mean something else.
 const VERSION: u32 = 1;
 
-/// A file that breaks one of these is checked no further, so it must not pass.
-const ESSENTIAL: [Rule; 3] = [
-    Rule::FILE_READABLE,
-    Rule::BITCODE_VALID,
-    Rule::META_WELL_FORMED,
-];
-
-/// Read first, so that a later format is refused for its version and not for its keys.
-#[derive(Deserialize)]
-struct Header {
-    version: Option<Spanned<u32>>,
-}
-
-/// The whole file, or the table of one stage.
+/// The whole file, an override, or the table of one stage.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 struct Table {
@@ -45,6 +33,9 @@ struct Table {
     budgets: BTreeMap<Spanned<String>, Budget>,
     rules: Option<Spanned<Levels>>,
     stage: Option<Spanned<BTreeMap<StageName, Table>>>,
+    #[serde(rename = "override")]
+    overrides: Option<Spanned<Vec<Spanned<Table>>>>,
+    paths: Option<Spanned<Vec<Spanned<String>>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,41 +62,7 @@ struct Levels {
     deny: Vec<Spanned<RuleName>>,
 }
 
-/// What is wrong, and with which bytes of the text.
-struct Mistake(Range<usize>, String);
-
-impl From<toml::de::Error> for Mistake {
-    fn from(error: toml::de::Error) -> Self {
-        let message = (error.message().replace("unknown field", "unknown key"))
-            .replace(
-                "expected u32",
-                "expected a whole number from 0 to 4294967295",
-            )
-            .replace(
-                "expected u64",
-                "expected a whole number that is not negative",
-            );
-        Self(error.span().unwrap_or_default(), message)
-    }
-}
-
-impl Mistake {
-    fn locate(self, text: &str) -> Error {
-        let before = text.get(..self.0.start).unwrap_or(text);
-        let line = before.split('\n').count();
-        let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
-        error!(
-            "line {line}, column {column}: {}",
-            printable(self.1.as_bytes())
-        )
-    }
-}
-
-pub(super) fn parse(text: &str) -> Result<Policy> {
-    read(text).map_err(|mistake| mistake.locate(text))
-}
-
-fn read(text: &str) -> Result<Policy, Mistake> {
+pub(super) fn read(text: &str) -> Result<Policy, Mistake> {
     // A file that a failed step has left empty must not pass every shader.
     if toml::de::DeTable::parse(text)?.get_ref().is_empty() {
         return Err(Mistake(
@@ -113,84 +70,115 @@ fn read(text: &str) -> Result<Policy, Mistake> {
             "the policy is empty; it needs at least `version = 1`".into(),
         ));
     }
-    let header: Header = toml::from_str(text)?;
-    if let Some(version) = header.version.filter(|it| *it.get_ref() != VERSION) {
-        let message = format!("the policy has version {version}, and this release reads {VERSION}");
-        return Err(Mistake(version.span(), message));
-    }
+    settings::check_version(text, "policy", VERSION)?;
     let mut top: Table = toml::from_str(text)?;
-    let signing = top.signing.take().map(Spanned::into_inner);
-    let levels = top
-        .rules
+    top.refuse(&["paths"], "outside an [[override]]")?;
+    let overrides = top
+        .overrides
         .take()
         .map(Spanned::into_inner)
         .unwrap_or_default();
-    let tables = top
-        .stage
+    let mut policy = Policy::default();
+    top.into_layer()?.apply_to(&mut policy);
+    policy.overrides = overrides
+        .into_iter()
+        .map(read_override)
+        .collect::<Result<_, _>>()?;
+    Ok(policy)
+}
+
+fn read_override(table: Spanned<Table>) -> Result<Override, Mistake> {
+    let (span, mut table) = (table.span(), table.into_inner());
+    table.refuse(&["version", "override"], "in an [[override]]")?;
+    let patterns = table
+        .paths
         .take()
         .map(Spanned::into_inner)
         .unwrap_or_default();
-    let general = top.over(Limits::default())?;
-    let mut stages = BTreeMap::new();
-    for (StageName(stage), table) in tables {
-        table.refuse_general_keys()?;
-        stages.insert(stage, table.over(general.clone())?);
+    if patterns.is_empty() {
+        return Err(Mistake(
+            span,
+            "an [[override]] needs `paths`, a list of patterns".into(),
+        ));
     }
-    Ok(Policy {
-        signing,
-        levels: levels.by_rule()?,
-        general,
-        stages,
+    let compile = |pattern: Spanned<String>| {
+        Pattern::new(pattern.get_ref()).map_err(|why| Mistake(pattern.span(), why.to_string()))
+    };
+    Ok(Override {
+        patterns: patterns
+            .into_iter()
+            .map(compile)
+            .collect::<Result<_, _>>()?,
+        layer: table.into_layer()?,
     })
 }
 
 impl Table {
-    fn refuse_general_keys(&self) -> Result<(), Mistake> {
+    /// Refuses the keys that a table cannot have where it stands.
+    fn refuse(&self, refused: &[&str], place: &str) -> Result<(), Mistake> {
         let keys = [
             ("version", self.version.as_ref().map(Spanned::span)),
             ("signing", self.signing.as_ref().map(Spanned::span)),
             ("rules", self.rules.as_ref().map(Spanned::span)),
             ("stage", self.stage.as_ref().map(Spanned::span)),
+            ("override", self.overrides.as_ref().map(Spanned::span)),
+            ("paths", self.paths.as_ref().map(Spanned::span)),
         ];
         for (key, span) in keys {
-            if let Some(span) = span {
-                return Err(Mistake(
-                    span,
-                    format!("`{key}` cannot be set for one stage"),
-                ));
+            if let Some(span) = span.filter(|_| refused.contains(&key)) {
+                return Err(Mistake(span, format!("`{key}` cannot be set {place}")));
             }
         }
         Ok(())
     }
 
-    /// Other limits, with each that this table sets replaced.
-    fn over(self, mut limits: Limits) -> Result<Limits, Mistake> {
-        if let Some(Model(model)) = self.max_shader_model {
-            limits.max_shader_model = Some(model);
+    fn into_layer(mut self) -> Result<Layer, Mistake> {
+        let mut stages = BTreeMap::new();
+        for (StageName(stage), table) in self.stage.take().into_iter().flat_map(Spanned::into_inner)
+        {
+            table.refuse(
+                &["version", "signing", "rules", "stage", "override", "paths"],
+                "for one stage",
+            )?;
+            stages.insert(stage, table.into_changes()?);
         }
-        if let Some(features) = self.forbidden_features {
-            limits.forbidden_features = features
-                .iter()
-                .fold(FeatureFlags::EMPTY, |all, it| all | it.0);
-        }
-        if let Some(tags) = self.required_parts {
-            limits.required_parts = tags.iter().map(|it| it.0).collect();
-        }
-        if let Some(parts) = self.forbidden_parts {
-            limits.forbidden_parts = parts;
-        }
+        let levels = self
+            .rules
+            .take()
+            .map(Spanned::into_inner)
+            .unwrap_or_default();
+        Ok(Layer {
+            signing: self.signing.take().map(Spanned::into_inner),
+            levels: levels.by_rule()?,
+            general: self.into_changes()?,
+            stages,
+        })
+    }
+
+    fn into_changes(self) -> Result<Changes, Mistake> {
         let classes = [
             (ResourceClass::CBUFFER, self.bindings.cbuffer),
             (ResourceClass::SAMPLER, self.bindings.sampler),
             (ResourceClass::SRV, self.bindings.srv),
             (ResourceClass::UAV, self.bindings.uav),
         ];
-        let stated = classes
-            .into_iter()
-            .filter_map(|(class, ranges)| Some((class, ranges?)));
-        limits.bindings.extend(stated);
-        limits.budgets.extend(budgets(self.budgets)?);
-        Ok(limits)
+        let as_flags = |features: Vec<Feature>| {
+            features
+                .iter()
+                .fold(FeatureFlags::EMPTY, |all, feature| all | feature.0)
+        };
+        Ok(Changes {
+            max_shader_model: self.max_shader_model.map(|model| model.0),
+            forbidden_features: self.forbidden_features.map(as_flags),
+            required_parts: (self.required_parts)
+                .map(|tags| tags.iter().map(|tag| tag.0).collect()),
+            forbidden_parts: self.forbidden_parts,
+            bindings: classes
+                .into_iter()
+                .filter_map(|(class, ranges)| Some((class, ranges?)))
+                .collect(),
+            budgets: budgets(self.budgets)?,
+        })
     }
 }
 
@@ -232,7 +220,7 @@ impl Levels {
         for (names, level) in lists {
             for name in names {
                 let rule = name.get_ref().0;
-                if ESSENTIAL.contains(&rule) && level != Some(Severity::Error) {
+                if rule.ends_the_checks() && level != Some(Severity::Error) {
                     let why = "a file that breaks it may not be checked any further";
                     return Err(Mistake(
                         name.span(),

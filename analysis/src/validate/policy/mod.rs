@@ -2,14 +2,16 @@
 
 mod check;
 mod file;
+mod layer;
 mod values;
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap, path::Path};
 
 use dxil_base::Result;
 use dxil_container::{FeatureFlags, FourCc, ResourceClass, ShaderKind, Version};
 
-use super::{Report, Rule, Severity};
+use self::layer::Override;
+use super::{Report, Rule, Severity, settings};
 
 /// A team's own limits on shaders, for [`Options::policy`](super::Options::policy).
 ///
@@ -31,6 +33,7 @@ pub struct Policy {
     general: Limits,
     /// Each with what it takes over from `general`.
     stages: BTreeMap<ShaderKind, Limits>,
+    overrides: Vec<Override>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +75,42 @@ struct Registers {
 impl Policy {
     /// Reads the bytes of a policy file. An error gives the line and the column.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        file::parse(&encoding_rs::UTF_8.decode(bytes).0)
+        settings::parse(bytes, file::read)
+    }
+
+    /// The policy for one file, whose path counts from the policy's folder. Validation sees only
+    /// bytes, so an `[[override]]` holds only in what this gives.
+    pub fn for_path(&self, path: &Path) -> Cow<'_, Self> {
+        let matches = |it: &&Override| it.patterns.iter().any(|pattern| pattern.matches(path));
+        let mut matching = self.overrides.iter().filter(matches).peekable();
+        if matching.peek().is_none() {
+            return Cow::Borrowed(self);
+        }
+        let mut policy = Self {
+            signing: self.signing,
+            levels: self.levels.clone(),
+            general: self.general.clone(),
+            stages: self.stages.clone(),
+            overrides: Vec::new(),
+        };
+        matching.for_each(|it| it.layer.apply_to(&mut policy));
+        Cow::Owned(policy)
+    }
+
+    /// Whether [`for_path`](Self::for_path) can give another policy.
+    #[doc(hidden)]
+    pub fn has_overrides(&self) -> bool {
+        !self.overrides.is_empty()
+    }
+
+    /// The patterns of the overrides that match none of these paths, and so may be misspelt.
+    #[doc(hidden)]
+    pub fn unmatched_patterns(&self, paths: &[impl AsRef<Path>]) -> Vec<&str> {
+        let patterns = self.overrides.iter().flat_map(|it| &it.patterns);
+        patterns
+            .filter(|pattern| !paths.iter().any(|path| pattern.matches(path.as_ref())))
+            .map(|pattern| pattern.text.as_str())
+            .collect()
     }
 
     pub(super) fn requires_signing(&self) -> bool {

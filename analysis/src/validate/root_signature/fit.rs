@@ -1,14 +1,20 @@
 //! Whether a root signature gives a shader all that it binds.
 
+use std::fmt;
+
 use dxil_container::root_signature::{
     Coverage, RootFlags, RootSignature, Slot, SlotOwner, Visibility,
 };
+use dxil_container::signature::{Element, SystemValue};
 use dxil_container::{ResourceClass, ResourceKind, ShaderKind};
 use dxil_shader::metadata::{Resource, ResourceType, ShaderFlags};
-use dxil_shader::{Program, Shader};
+use dxil_shader::{Program, Shader, derive, semantics::SignatureKind};
 
-use super::Fault;
-use crate::validate::label;
+use super::registers;
+use crate::validate::text::subject;
+
+/// Takes the subject and the message of each fault.
+type Fault<'a> = &'a dyn Fn(&str, fmt::Arguments);
 
 /// A shader and a root signature that is meant for it.
 pub(in crate::validate) struct Fit<'a> {
@@ -40,23 +46,26 @@ impl Fit<'_> {
         let (root, stage) = (self.root, Visibility::of(self.stage));
         let coverage = self.signature.coverage();
         let denial = self.signature.flags.denial(stage);
-        let label = |resource| label::resource(self.shader, self.program, resource);
-        for resource in resources.iter() {
+        for (position, resource) in resources.iter().enumerate() {
+            let fault = |what: fmt::Arguments| {
+                if let Some(view) = self.shader.resource_view(self.program, position) {
+                    fault(&subject(&view), format_args!("{} {what}", view.label()));
+                }
+            };
             if let Some(flag) = denial {
-                let name = label(resource);
-                fault(format_args!("{name} is out of reach: {root} has {flag}"));
+                fault(format_args!("is out of reach: {root} has {flag}"));
             }
             let Some(slot) = slot_for(&coverage, stage, resource) else {
-                let (name, why) = (label(resource), why_uncovered(&coverage, stage, resource));
-                fault(format_args!("{name} is not bound by {root}{why}"));
+                let why = why_uncovered(&coverage, stage, resource);
+                fault(format_args!("is not bound by {root}{why}"));
                 continue;
             };
             if let SlotOwner::Descriptor(_) = slot.owner
                 && let Some(need) = need_of_a_view(&resource.ty)
             {
-                let (name, owner) = (label(resource), slot.owner);
+                let owner = slot.owner;
                 fault(format_args!(
-                    "{name} has {need}, so it needs a descriptor table, but {owner} of {root} is \
+                    "has {need}, so it needs a descriptor table, but {owner} of {root} is \
                      a root descriptor"
                 ));
             }
@@ -65,27 +74,46 @@ impl Fit<'_> {
 
     /// Checks that the heaps that the shader indexes are open to it.
     pub fn heaps(&self, fault: Fault) {
-        let heaps = [
-            (
-                "ResourceDescriptorHeap",
-                ShaderFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING,
-                RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED,
-            ),
-            (
-                "SamplerDescriptorHeap",
-                ShaderFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING,
-                RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED,
-            ),
-        ];
-        let (root, used) = (self.root, self.program.flags().unwrap_or_default());
-        for (heap, use_of_it, flag) in heaps {
-            if used.contains(use_of_it) && !self.signature.flags.contains(flag) {
-                fault(format_args!(
-                    "{heap} is indexed, but {root} lacks the flag {flag}"
-                ));
+        let root = self.root;
+        for (heap, flag) in indexed_heaps(self.program) {
+            if !self.signature.flags.contains(flag) {
+                fault(
+                    heap,
+                    format_args!("{heap} is indexed, but {root} lacks the flag {flag}"),
+                );
             }
         }
     }
+}
+
+/// The heaps that a shader indexes, each with the flag that opens it.
+pub(super) fn indexed_heaps(program: &Program) -> impl Iterator<Item = (&'static str, RootFlags)> {
+    let heaps = [
+        (
+            "ResourceDescriptorHeap",
+            ShaderFlags::RESOURCE_DESCRIPTOR_HEAP_INDEXING,
+            RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED,
+        ),
+        (
+            "SamplerDescriptorHeap",
+            ShaderFlags::SAMPLER_DESCRIPTOR_HEAP_INDEXING,
+            RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED,
+        ),
+    ];
+    let used = program.flags().unwrap_or_default();
+    (heaps.into_iter())
+        .filter(move |&(_, use_of_it, _)| used.contains(use_of_it))
+        .map(|(heap, _, flag)| (heap, flag))
+}
+
+/// The first input of a vertex shader that comes from a vertex buffer, and so needs an input layout.
+pub(in crate::validate) fn first_vertex_attribute(program: &Program) -> Option<Element<'_>> {
+    let inputs = derive::signature(program, SignatureKind::Input)
+        .ok()?
+        .elements;
+    inputs
+        .into_iter()
+        .find(|input| input.system_value == SystemValue::UNDEFINED)
 }
 
 /// What a resource has that a root descriptor, which is only an address, cannot give.
@@ -108,7 +136,7 @@ fn why_uncovered(coverage: &Coverage, stage: Visibility, resource: &Resource) ->
     let (space, first) = (binding.space, binding.lower_bound);
     let at_start = |stage| coverage.covering(stage, class, space, first, first);
     if let Some(slot) = at_start(stage) {
-        let registers = label::registers(class, space, slot.first, slot.last);
+        let registers = registers(slot);
         return format!(
             ": one range must hold it all, and {} has {registers}",
             slot.owner

@@ -8,12 +8,11 @@ use dxil_container::root_signature::{
     SlotOwner, StaticSampler, UNBOUNDED, Visibility,
 };
 
-use super::Fault;
-use crate::validate::label;
+use super::{Fault, registers};
 
 /// HLSL cannot spell the top one, which lifts a limit on the cbuffers of the lowest tier.
 const ROOT_FLAGS: u32 = 0x8000_0fff;
-const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
+pub(super) const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 const MIP_LOD_BIASES: RangeInclusive<f32> = -16.0..=15.99;
 const MAX_ANISOTROPY: u32 = 16;
 /// One more than the last register, and than the last place in a table.
@@ -68,7 +67,7 @@ pub(super) fn check(signature: &RootSignature, fault: Fault) {
             );
         }
     }
-    let registers = |it: &Slot| label::registers(it.class, it.space, it.first, it.last);
+
     for (earlier, later) in signature.coverage().overlaps() {
         let (these, those, other) = (registers(later), registers(earlier), earlier.owner);
         fault!(

@@ -2,21 +2,32 @@
 
 mod fit;
 mod form;
+mod make;
 mod runtime;
 
 use std::fmt;
 
 use dxil_base::{Result, error};
-use dxil_container::root_signature::{RootSignature, RootSignatureVersion};
+use dxil_container::root_signature::{RootSignature, RootSignatureVersion, Slot};
 use dxil_container::{FourCc, Part};
+use dxil_shader::Register;
 
-pub(super) use self::fit::{Fit, slot_for};
+pub(super) use self::fit::{Fit, first_vertex_attribute, slot_for};
+pub use self::make::RootSignatureNeeds;
 use super::{Context, Findings, Options, Place, Rule, RuleSet};
 
 const INCOMPATIBLE: Rule = Rule::CONTAINER_ROOT_SIGNATURE_INCOMPATIBLE;
 
+/// The cbuffer of a shader's loose variables, which holds other things in each shader.
+pub(super) const GLOBALS: &[u8] = b"$Globals";
+
 /// Takes the message of each fault that a check finds.
 type Fault<'a> = &'a dyn Fn(fmt::Arguments);
+
+/// The registers that a slot binds, for a message.
+fn registers(slot: &Slot) -> impl fmt::Display {
+    Register::new(slot.class, slot.first, slot.space).through(slot.last)
+}
 
 /// Checks the root signature that a shader holds.
 pub(super) fn check(cx: &Context) {
@@ -50,9 +61,9 @@ pub(super) fn check(cx: &Context) {
         signature: &signature,
         root: "the embedded root signature",
     };
-    fit.resources(&|what| report!(cx, INCOMPATIBLE, place, "{what}"));
+    fit.resources(&|subject, what| report!(cx, INCOMPATIBLE, place, about subject, "{what}"));
     if cx.options.rules == RuleSet::All {
-        fit.heaps(&|what| report!(cx, Rule::ROOTSIG_HEAP_FLAG, place, "{what}"));
+        fit.heaps(&|heap, what| report!(cx, Rule::ROOTSIG_HEAP_FLAG, place, about heap, "{what}"));
     }
 }
 

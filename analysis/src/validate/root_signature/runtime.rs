@@ -9,7 +9,7 @@ use super::Fault;
 use crate::validate::{Findings, Place, Rule, Severity};
 
 /// The most 32-bit values that a global root signature may ask the application for.
-const MAX_COST: u64 = 64;
+pub(super) const MAX_COST: u64 = 64;
 
 /// Point or linear within a level, point between levels, and any reduction but a comparison.
 const NON_NORMALIZED_FILTERS: [Filter; 6] = [

@@ -139,7 +139,10 @@ impl<'a> Scanner<'a> {
         let mut raise = |flag, on| flags |= if on { flag } else { Flags::EMPTY };
         match operation.category {
             Category::Load | Category::Sample => {
-                let has_variable_offset = call.offsets().any(|offset| !offset.is_constant());
+                // DXC overlooks the second offset of a load.
+                let overlooked = (call.opcode == Opcode::TEXTURE_LOAD).then_some(1);
+                let has_variable_offset = (call.offsets().enumerate())
+                    .any(|(axis, offset)| !offset.is_constant() && Some(axis) != overlooked);
                 raise(Flags::ADVANCED_TEXTURE_OPS, has_variable_offset);
                 let clamps = sample_clamp(call).is_some_and(|clamp| self.clamps(clamp));
                 raise(

@@ -11,9 +11,12 @@ use super::{group_shared::group_shared_bytes, listed::listed_resources};
 use super::{needs::Needs, record::build, signature::register_type};
 use crate::{
     Program,
-    metadata::{EntryProperties, ResourceType, ShaderFlags, SignatureElement},
+    metadata::{EntryProperties, ResourceType, ShaderFlags, SignatureElement, ViewIdState},
     semantics::{SignatureKind, SignaturePoint},
 };
+
+/// The words of a view ID state that are counts: of inputs, of four streams and of patch constants.
+const VIEW_ID_COUNTS: usize = 6;
 
 /// What PSV0 must hold for a program that is not a library.
 pub fn pipeline_state<'a>(program: &'a Program, needs: &Needs) -> Result<Psv<'a>> {
@@ -231,7 +234,17 @@ fn dependencies(program: &Program, psv: &Psv) -> Result<Vec<psv::Dependency>> {
     if tables.is_empty() {
         return Ok(tables);
     }
-    let state = program.view_id_state()?.unwrap_or_default();
+    // DXC takes a state that ends too soon. What is missing counts as no dependency.
+    let padded;
+    let state = match program.view_id_state() {
+        Ok(state) => state.unwrap_or_default(),
+        Err(fault) => {
+            let most = tables.iter().map(|table| table.masks.len()).sum::<usize>() + VIEW_ID_COUNTS;
+            padded = [program.view_id_words()?, &vec![0; most][..]].concat();
+            ViewIdState::parse(&padded, psv.info.kind, psv.info.uses_view_id != 0)
+                .map_err(|_| fault)?
+        }
+    };
     for table in &mut tables {
         let stated = match (table.source, table.target) {
             (Source::ViewId | Source::Inputs, Target::Outputs(stream)) => {

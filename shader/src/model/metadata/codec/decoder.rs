@@ -218,16 +218,24 @@ impl Codec for Decoder<'_> {
         tags: &mut Tags,
         (tag, name): (u32, &'static str),
         _: bool,
-        value: impl FnOnce(&mut Self) -> Result<()>,
+        mut value: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some(pair) = tags.declare(tag) else {
+        let Some(last) = tags.declare(tag) else {
             return Ok(());
         };
-        self.window = pair.part(pair.at + 1, 1);
-        self.labelled(Label::Field(name), |decoder| match decoder.source() {
-            [None] => Err(decoder.mismatch("a value", Some(None))),
-            _ => value(decoder),
-        })
+        let mut decode = |decoder: &mut Self, at: usize| {
+            decoder.window = last.part(at + 1, 1);
+            decoder.labelled(Label::Field(name), |decoder| match decoder.source() {
+                [None] => Err(decoder.mismatch("a value", Some(None))),
+                _ => value(decoder),
+            })
+        };
+        if !tags.is_repeated(tag) {
+            return decode(self, last.at);
+        }
+        // The last pair counts, but DXC loads each, and so refuses a bad one that is hidden.
+        let mut pairs = tags.source(self.module).filter(|pair| pair.1 == Some(tag));
+        pairs.try_for_each(|(at, ..)| decode(self, at))
     }
 }
 

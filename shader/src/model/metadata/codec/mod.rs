@@ -114,6 +114,8 @@ pub(crate) struct Tags {
     pairs: Window,
     /// For each small tag, where the value of its last pair stands in the source; 0 if nowhere.
     values: [u32; 32],
+    /// A bit for each tag that has several pairs.
+    repeated: u32,
     /// A bit for each tag that the record has asked for.
     declared: u32,
     /// For the encoder: each pair's place in the source, tag and value.
@@ -127,7 +129,9 @@ impl Tags {
             ..Self::default()
         };
         for (at, tag, _) in tags.source(module) {
-            if let Some(slot) = tag.and_then(|tag| tags.values.get_mut(tag as usize)) {
+            if let Some(tag @ ..32) = tag {
+                let slot = &mut tags.values[tag as usize];
+                tags.repeated |= u32::from(*slot != 0) << tag;
                 *slot = at as u32 + 1;
             }
         }
@@ -152,6 +156,10 @@ impl Tags {
         self.declared |= 1 << tag;
         let at = self.values[tag as usize].checked_sub(1)?;
         Some(self.pairs.part(at as usize, 2))
+    }
+
+    fn is_repeated(&self, tag: u32) -> bool {
+        self.repeated >> tag & 1 != 0
     }
 
     fn is_declared(&self, tag: u32) -> bool {
@@ -208,7 +216,7 @@ pub(crate) trait Codec: Sized {
         tags: &mut Tags,
         tag: (u32, &'static str),
         needed: bool,
-        value: impl FnOnce(&mut Self) -> Result<()>,
+        value: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()>;
 
     /// A named field in its usual form.
@@ -235,10 +243,16 @@ pub(crate) trait Codec: Sized {
         tags: &mut Tags,
         tag: (u32, &'static str),
         value: &mut T,
-        form: impl FnOnce(&mut T, &mut Self) -> Result<()>,
+        form: impl Fn(&mut T, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let needed = !Self::DECODES && *value != T::blank();
-        self.tag(tags, tag, needed, |codec| form(value, codec))
+        let starts_anew = Self::DECODES && tags.is_repeated(tag.0);
+        self.tag(tags, tag, needed, |codec| {
+            if starts_anew {
+                *value = T::blank();
+            }
+            form(value, codec)
+        })
     }
 
     /// An integer that only says what follows, and that the caller has already looked at.
