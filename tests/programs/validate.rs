@@ -141,7 +141,10 @@ fn sarif_is_one_log_with_the_rules_that_were_broken() {
         place(0)["artifactLocation"]["uri"],
         "a%20%7B0%7D%20%231.cso"
     );
-    assert!(place(1)["region"]["byteOffset"].is_u64());
+    assert_eq!(
+        place(1)["region"],
+        json!({ "startLine": 1, "byteOffset": 5063 })
+    );
     let ids = |list: &Value, key: &str| {
         list.as_array()
             .unwrap()

@@ -79,6 +79,11 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     root_signature: bool,
 
+    /// One root signature, as HLSL, that covers all the files. It takes no other view
+    #[arg(long, help_heading = "Views", conflicts_with_all = TEXT_ONLY)]
+    #[arg(conflicts_with_all = ["json", "stats", "parts", "resources", "sizes", "root_signature", "types", "out_dir", "shard"])]
+    pub make_root_signature: bool,
+
     /// Structs, buffers and parameters, as HLSL declarations with offsets
     #[arg(long, help_heading = "Views")]
     types: bool,

@@ -1,6 +1,7 @@
 //! dxil-dump: prints a shader as DXC does, and in ways that DXC does not.
 
 mod arguments;
+mod make_root_signature;
 mod sizes;
 mod views;
 
@@ -22,6 +23,9 @@ fn main() -> ExitCode {
 }
 
 fn dump(arguments: Arguments, run: &mut Run) {
+    if arguments.make_root_signature {
+        return make_root_signature::print(&arguments.paths, run);
+    }
     let views = arguments.views();
     if views.iter().all(|view| view.takes_legacy) {
         run.take_legacy_bytecode();

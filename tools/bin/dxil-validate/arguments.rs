@@ -11,11 +11,14 @@ Examples:
   dxil-validate --rules dxv water.cso              only the verdict that dxv gives
   dxil-validate --pipeline vs.cso ps.cso root.bin  stages and a root signature, against each other
   dxil-validate --policy team.toml build           a team's own limits too
+  dxil-validate --pipelines pipelines.toml build   many pipelines too, in one run
+  dxil-validate --write-baseline known.txt build   accept today's findings ...
+  dxil-validate --baseline known.txt build         ... and fail only on new ones
   dxil-validate --sarif build > shaders.sarif      findings for code scanning
   dxil-validate --explain SM.RESOURCERANGEOVERLAP  what a rule asks
 
 Exit status: 0 if every shader is valid, 1 if one is invalid or damaged, 2 if a file cannot be
-read or no shader is found.";
+read, a policy, baseline or list of pipelines is wrong, or no shader is found.";
 
 /// Check compiled Direct3D 12 shaders: DXC's rules, the digest, whole pipelines and a team's limits
 #[derive(Parser)]
@@ -23,7 +26,7 @@ read or no shader is found.";
 pub struct Arguments {
     /// Shaders in any form, root signatures, directories, or - for stdin
     #[arg(value_name = "PATH")]
-    #[arg(required_unless_present_any = ["files_from", "list_rules", "explain"])]
+    #[arg(required_unless_present_any = ["files_from", "pipelines", "list_rules", "explain"])]
     pub paths: Vec<PathBuf>,
 
     /// Which rules to check
@@ -38,6 +41,18 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "shard")]
     pub pipeline: bool,
 
+    /// Check each pipeline that a file lists, and each of their files once
+    #[arg(long, value_name = "FILE.toml", conflicts_with_all = ["pipeline", "shard"])]
+    pub pipelines: Option<PathBuf>,
+
+    /// Let the findings that a file lists pass, and fail only on new ones
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+
+    /// Write every finding to a file for --baseline, and exit 0
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "shard", "json", "sarif", "junit"])]
+    pub write_baseline: Option<PathBuf>,
+
     /// Hold each shader to a team's own limits too
     #[arg(long, value_name = "FILE.toml")]
     pub policy: Option<PathBuf>,
@@ -50,13 +65,17 @@ pub struct Arguments {
     #[arg(long, help_heading = "Output", conflicts_with = "json")]
     pub sarif: bool,
 
+    /// Print one JUnit XML report, with a test for each file and each pipeline
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "sarif"])]
+    pub junit: bool,
+
     /// List the rules, and say which are checked
-    #[arg(long, help_heading = "Output", conflicts_with_all = ["paths", "sarif", "explain"])]
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["paths", "pipelines", "sarif", "junit", "explain"])]
     pub list_rules: bool,
 
     /// Say what a rule asks
     #[arg(long, help_heading = "Output", value_name = "RULE")]
-    #[arg(conflicts_with_all = ["paths", "sarif"])]
+    #[arg(conflicts_with_all = ["paths", "pipelines", "sarif", "junit"])]
     pub explain: Option<String>,
 
     #[command(flatten)]

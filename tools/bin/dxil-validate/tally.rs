@@ -1,66 +1,112 @@
 //! The counts behind the summary line.
 
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
-use dxil_analysis::validate::{self, Rule, Severity};
+use dxil_analysis::validate::Severity;
+
+use crate::outcome::{Outcome, PipelineOutcome, Standing};
 
 #[derive(Default)]
 pub struct Tally {
-    pub checked: usize,
+    files: Counts,
+    pipelines: Counts,
+    /// Files that were found and are no shaders, or could not be read.
+    pub passed_over: usize,
+}
+
+#[derive(Default)]
+struct Counts {
+    valid: usize,
+    excused: usize,
     invalid: usize,
+    unchecked: usize,
     errors: usize,
     warnings: usize,
-    /// Files that were found and are no shaders, or could not be read.
-    pub unchecked: usize,
-    pub broken: BTreeSet<Rule>,
+    known: usize,
+    /// Those with a note, which mostly says what could not be checked.
+    noted: usize,
 }
 
 impl Tally {
-    pub fn of(verdict: &validate::Report) -> Self {
-        let findings = || verdict.findings.iter();
-        let count = |severity| {
-            let listed = findings().filter(|it| it.severity == severity);
-            // Those that are left out count as the last that is listed does.
-            let last = |rule| findings().rfind(|it| it.rule == rule).map(|it| it.severity);
-            let omitted = verdict
-                .omitted
-                .iter()
-                .filter(|(rule, _)| last(*rule) == Some(severity));
-            listed.count() + omitted.map(|(_, count)| count).sum::<usize>()
-        };
-        Self {
-            checked: 1,
-            invalid: usize::from(!verdict.is_valid()),
-            errors: count(Severity::Error),
-            warnings: count(Severity::Warning),
-            unchecked: 0,
-            broken: findings().map(|finding| finding.rule).collect(),
-        }
+    pub fn is_empty(&self) -> bool {
+        self.files.checked() == 0
     }
 
-    pub fn add(&mut self, other: Self) {
-        self.checked += other.checked;
-        self.invalid += other.invalid;
-        self.errors += other.errors;
-        self.warnings += other.warnings;
-        self.broken.extend(other.broken);
+    pub fn add_file(&mut self, outcome: &Outcome) {
+        self.files
+            .add(outcome.standing(), std::slice::from_ref(outcome));
     }
+
+    pub fn add_pipeline(&mut self, outcome: &PipelineOutcome) {
+        self.pipelines.add(outcome.standing(), &outcome.links);
+    }
+}
+
+impl Counts {
+    fn checked(&self) -> usize {
+        self.valid + self.excused + self.invalid
+    }
+
+    fn add(&mut self, standing: Standing, outcomes: &[Outcome]) {
+        match standing {
+            Standing::Valid => self.valid += 1,
+            Standing::Excused => self.excused += 1,
+            Standing::Invalid => self.invalid += 1,
+            Standing::Unchecked => self.unchecked += 1,
+        }
+        for outcome in outcomes {
+            self.errors += outcome.count(Severity::Error);
+            self.warnings += outcome.count(Severity::Warning);
+            self.known += outcome.count_known();
+        }
+        let has_note = outcomes.iter().any(|outcome| !outcome.new.notes.is_empty());
+        self.noted += usize::from(has_note && standing < Standing::Invalid);
+    }
+
+    fn write(&self, what: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} checked: {} valid, ",
+            some(self.checked(), what),
+            self.valid
+        )?;
+        if self.excused > 0 {
+            write!(f, "{} with only known errors, ", self.excused)?;
+        }
+        write!(
+            f,
+            "{} invalid ({}, {}",
+            self.invalid,
+            some(self.errors, "error"),
+            some(self.warnings, "warning")
+        )?;
+        if self.known > 0 {
+            write!(f, ", {}", some(self.known, "known finding"))?;
+        }
+        f.write_str(")")?;
+        if self.noted > 0 {
+            write!(f, "; {} passed with a note", self.noted)?;
+        }
+        if self.unchecked > 0 {
+            write!(f, "; {} not checked", some(self.unchecked, what))?;
+        }
+        Ok(())
+    }
+}
+
+fn some(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let some = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-        write!(
-            f,
-            "{} checked: {} valid, {} invalid ({}, {})",
-            some(self.checked, "file"),
-            self.checked - self.invalid,
-            self.invalid,
-            some(self.errors, "error"),
-            some(self.warnings, "warning"),
-        )?;
-        if self.unchecked > 0 {
-            write!(f, "; {} not checked", some(self.unchecked, "other file"))?;
+        self.files.write("file", f)?;
+        if self.passed_over > 0 {
+            write!(f, "; {} not checked", some(self.passed_over, "other file"))?;
+        }
+        if self.pipelines.checked() + self.pipelines.unchecked > 0 {
+            f.write_str("; ")?;
+            self.pipelines.write("pipeline", f)?;
         }
         Ok(())
     }

@@ -1,33 +1,50 @@
 //! Findings for a person to read.
 
 use anstyle::{AnsiColor, Style};
-use dxil_analysis::validate::{self, Location, Severity};
+use dxil_analysis::validate::{Location, Severity};
 use dxil_base::put;
 use dxil_tools::Report;
 
+use crate::outcome::{Outcome, PipelineOutcome};
+
 pub const EMPHASIS: Style = Style::new().bold();
 
-pub fn write(file: &str, verdict: &validate::Report, report: &mut Report) {
-    for finding in &verdict.findings {
+pub fn write(outcome: &Outcome, pipeline: Option<&str>, report: &mut Report) {
+    let notes = outcome.notes();
+    if outcome.new.findings.is_empty() && notes.is_empty() {
+        return;
+    }
+    let file = match pipeline {
+        Some(pipeline) => format!("pipeline {pipeline}: {}", outcome.entry.name()).into(),
+        None => outcome.entry.name(),
+    };
+    for finding in &outcome.new.findings {
         let colour = match finding.severity {
             Severity::Error => AnsiColor::Red,
             _ => AnsiColor::Yellow,
         };
         let label = format!("{}[{}]", finding.severity, finding.rule);
-        line(file, colour, &label, &finding.message, report);
+        line(&file, colour, &label, &finding.message, report);
         locate(&finding.location, &mut report.out);
     }
-    for note in notes(verdict) {
-        line(file, AnsiColor::Cyan, "note", &note, report);
+    for note in notes {
+        line(&file, AnsiColor::Cyan, "note", &note, report);
     }
 }
 
-/// What there is to say of a file besides its findings.
-pub fn notes(verdict: &validate::Report) -> Vec<String> {
-    let omitted = verdict.omitted.iter();
-    let omitted =
-        omitted.map(|(rule, count)| format!("{count} more findings of {rule} are left out"));
-    omitted.chain(verdict.notes.iter().cloned()).collect()
+pub fn write_pipeline(outcome: &PipelineOutcome, report: &mut Report) {
+    for link in &outcome.links {
+        write(link, Some(&outcome.name), report);
+    }
+    for note in outcome.notes() {
+        line(
+            &format!("pipeline {}", outcome.name),
+            AnsiColor::Cyan,
+            "note",
+            &note,
+            report,
+        );
+    }
 }
 
 fn line(file: &str, colour: AnsiColor, label: &str, message: &str, report: &mut Report) {
