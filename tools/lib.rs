@@ -9,6 +9,7 @@ mod console;
 mod entry;
 mod filter;
 pub mod highlight;
+pub mod highlight_hlsl;
 pub mod open;
 mod ordered;
 pub mod out_dir;

@@ -111,6 +111,12 @@ limits! {
     OUTPUT_SIZE = 1 << 28;
     /// Bytes of one name in a comment of `--annotate`. The rest is cut off.
     ANNOTATION_NAME = 512;
+    /// Bytes of a name that become an identifier of HLSL. The rest is cut off.
+    HLSL_IDENTIFIER = 4096;
+    /// Branches and loops inside one another in HLSL, which is as many as DXC compiles.
+    HLSL_NESTING = 256;
+    /// Scalars in the initializer of one variable in HLSL. One that is all zeros does not count.
+    HLSL_INITIALIZER = 1 << 20;
     /// Rows of one signature that are linked to another stage. The rest, in an invalid shader, are not.
     LINKED_ROWS = 1024;
     /// Calls inside one another in a shader that is run.

@@ -13,6 +13,8 @@ mod views;
 
 pub use analyses::{call_graph, derive, handles};
 pub use dxil_base::{Error, Result};
+#[doc(hidden)]
+pub use model::names::of_struct as struct_name;
 pub use model::{
     hl, metadata,
     names::unmangled,

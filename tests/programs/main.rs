@@ -7,6 +7,7 @@ mod edit;
 mod files;
 mod finding;
 mod gate;
+mod hlsl;
 mod rebind;
 mod reflect;
 mod root_signatures;

@@ -11,7 +11,7 @@ pub fn unmangled(name: &[u8]) -> &[u8] {
 }
 
 /// A struct's name without what the compiler put around it, as in `hostlayout.struct.Light.3`.
-pub(crate) fn of_struct(mut name: &[u8]) -> &[u8] {
+pub fn of_struct(mut name: &[u8]) -> &[u8] {
     for prefix in ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."] {
         name = name.strip_prefix(prefix.as_bytes()).unwrap_or(name);
     }

@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   dxil-dump water.cso                        the listing, as dxc -dumpbin prints it
   dxil-dump --annotate water.cso             the listing, with what each access touches
+  dxil-dump --hlsl water.cso                 the shader as HLSL that compiles again
   dxil-dump --resources --types water.h      bindings and layouts, from a -Fh header
   dxil-dump --json build/shaders             one line of JSON for each shader in a directory
   dxil-dump --stats --json water.cso         figures for a budget
@@ -21,7 +22,8 @@ Examples:
 Exit status: 0 if every file was printed, 2 if one could not be.";
 
 /// The views that JSON does not stand for.
-const TEXT_ONLY: [&str; 7] = [
+const TEXT_ONLY: [&str; 8] = [
+    "hlsl",
     "reflection",
     "annotate",
     "sources",
@@ -45,6 +47,10 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
 
+    /// Limit --hlsl to the function of this name, and those that it calls
+    #[arg(long, value_name = "NAME", requires = "hlsl")]
+    pub function: Option<String>,
+
     /// Leave out the `; file:` line that heads each of several files
     #[arg(long)]
     pub no_filename: bool,
@@ -52,6 +58,10 @@ pub struct Arguments {
     /// The listing, with the resource, field or semantic that each access touches
     #[arg(long, help_heading = "Views")]
     annotate: bool,
+
+    /// The shader as HLSL, whose first line has the flags that compile it again
+    #[arg(long, help_heading = "Views")]
+    hlsl: bool,
 
     /// Operations by category, groupshared bytes, and why each feature is needed
     #[arg(long, help_heading = "Views")]
@@ -157,6 +167,7 @@ impl Arguments {
             (self.metadata, views::METADATA),
             (self.bitstream, views::BITSTREAM),
             (self.annotate, views::ANNOTATED),
+            (self.hlsl, views::HLSL),
         ];
         let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
         let mut chosen: Vec<_> = chosen.map(|(_, view)| view).collect();

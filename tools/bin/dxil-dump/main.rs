@@ -32,19 +32,27 @@ fn dump(arguments: Arguments, run: &mut Run) {
     }
     let shaders = match &arguments.out_dir {
         _ if arguments.sizes => sizes::print(&arguments.paths, arguments.json, run),
-        Some(directory) => to_files(&arguments.paths, &views, directory, run),
+        Some(directory) => to_files(&arguments, &views, directory, run),
         None => {
             let entries = run.entries(&arguments.paths);
             let several = entries.len() > 1 || arguments.paths.len() != 1;
+            let heading = if views
+                .iter()
+                .all(|view| view.extension == views::HLSL.extension)
+            {
+                "// file: "
+            } else {
+                "; file: "
+            };
             let may_head = !arguments.no_filename && !arguments.json;
             let show = |opened: Opened, report: &mut Report| {
                 let before_heading = report.out.len();
                 if may_head && (several || !opened.entry.is_named()) {
-                    let heading = ["; file: ", &opened.entry.name()].concat();
+                    let heading = [heading, &opened.entry.name()].concat();
                     report.styled(highlight::HEADING, heading).out.push(b'\n');
                 }
                 let start = report.out.len();
-                show(&opened, &views, None, report);
+                show(&opened, &views, &arguments, None, report);
                 if report.out.len() == start {
                     report.truncate(before_heading);
                 }
@@ -58,15 +66,15 @@ fn dump(arguments: Arguments, run: &mut Run) {
 }
 
 /// Writes each shader's views to a file of its own, and returns how many shaders there were.
-fn to_files(paths: &[PathBuf], views: &[View], directory: &Path, run: &mut Run) -> usize {
-    let plan = out_dir::Plan::new(paths, directory, run);
+fn to_files(arguments: &Arguments, views: &[View], directory: &Path, run: &mut Run) -> usize {
+    let plan = out_dir::Plan::new(&arguments.paths, directory, run);
     let extension = match views {
         [view] => view.extension,
         _ => "txt",
     };
     let write = |opened: Opened, job: &(Entry, PathBuf), report: &mut Report| {
         let stem = plan.path(job, opened.entry, "");
-        show(&opened, views, Some(&stem), report);
+        show(&opened, views, arguments, Some(&stem), report);
         let path = plan.path(job, opened.entry, extension);
         if !report.out.is_empty()
             && let Err(error) = out_dir::write_creating(&path, &report.out)
@@ -87,7 +95,13 @@ fn to_files(paths: &[PathBuf], views: &[View], directory: &Path, run: &mut Run) 
 }
 
 /// Appends each view of one file. A view that fails does not stop the others.
-fn show(opened: &Opened, views: &[View], stem: Option<&Path>, report: &mut Report) {
+fn show(
+    opened: &Opened,
+    views: &[View],
+    arguments: &Arguments,
+    stem: Option<&Path>,
+    report: &mut Report,
+) {
     let entry = opened.entry;
     let file = match &opened.file {
         Ok(file) => file,
@@ -98,6 +112,7 @@ fn show(opened: &Opened, views: &[View], stem: Option<&Path>, report: &mut Repor
         file,
         shader: file.input().map(Shader::new),
         stem,
+        function: arguments.function.as_deref(),
     };
     let mut last_fault = None;
     for view in views {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::Path};
 
-use dxil_base::{Error, put};
+use dxil_base::{Error, ErrorKind, put};
 use dxil_bitcode::bitstream;
 use dxil_container::{
     FourCc, Part, Program, dump_parts,
@@ -14,7 +14,7 @@ use dxil_shader::{
     Depth, ModulePart, Shader, annotate, listing, reflect, root_signatures, sources::Sources,
     stats::Stats,
 };
-use dxil_tools::{Entry, Report, highlight, out_dir};
+use dxil_tools::{Entry, Report, highlight, highlight_hlsl, out_dir};
 use serde::Serialize;
 
 /// One way to print a shader.
@@ -39,6 +39,8 @@ pub struct Subject<'a> {
     pub shader: Result<Shader<'a>, Error>,
     /// With `--out-dir`, the path of its output less the extension.
     pub stem: Option<&'a Path>,
+    /// What `--function` names.
+    pub function: Option<&'a str>,
 }
 
 /// Why a view was not printed whole.
@@ -160,6 +162,24 @@ pub const LISTING: View = view("ll", |subject, report| {
 pub const ANNOTATED: View = view("annotated.ll", |subject, report| {
     let shader = subject.code()?;
     highlighted(report, |out| annotate::write(shader, out))
+});
+
+pub const HLSL: View = view("hlsl", |subject, report| {
+    let (shader, start) = (subject.code()?, report.out.len());
+    let mut options = dxil_hlsl::Options::default();
+    options.function = subject.function.map(String::from);
+    let differences = match dxil_hlsl::write(shader, &options, &mut report.out) {
+        Err(fault) if fault.kind() == ErrorKind::Missing && !subject.entry.is_named() => {
+            return Ok(());
+        }
+        written => written?,
+    };
+    highlight_hlsl::source(report, start);
+    for difference in differences {
+        let what = format_args!("HLSL cannot declare all of it: {difference}");
+        report.error(&subject.entry.path, what);
+    }
+    Ok(())
 });
 
 pub const RESOURCES: View = view("resources.txt", |subject, report| {

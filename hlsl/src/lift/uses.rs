@@ -1,0 +1,33 @@
+//! Which members of each instruction's result the code uses.
+
+use dxil_bitcode::ir::{Body, Module, Op, Value};
+
+/// By instruction, a bit for each member that is extracted; all of them for any other use.
+pub fn used_parts(module: &Module, body: &Body) -> Vec<u16> {
+    let mut used = vec![0; body.instructions.len()];
+    let mut pending = Vec::new();
+    for instruction in &body.instructions {
+        match (instruction.op, &module[instruction.operands]) {
+            (Op::ExtractValue, &[from, Value::Index(member)]) => {
+                pending.push((from, 1u16.unbounded_shl(member)))
+            }
+            (Op::Phi, _) => {}
+            (_, operands) => pending.extend(operands.iter().map(|&operand| (operand, u16::MAX))),
+        }
+        while let Some((value, mask)) = pending.pop() {
+            if let Value::Instruction(id) = value
+                && mask & !used[id.index()] != 0
+            {
+                used[id.index()] |= mask;
+                if body[id].op == Op::Phi {
+                    pending.extend(
+                        module[body[id].operands]
+                            .iter()
+                            .map(|&incoming| (incoming, mask)),
+                    );
+                }
+            }
+        }
+    }
+    used
+}
