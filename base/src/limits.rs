@@ -103,6 +103,12 @@ limits! {
     PROOF_STEPS = 1 << 24;
     /// Conditions that one value depends on in a proof. Past them the two are run instead.
     PROOF_DEPTH = 1024;
+    /// Inputs on which two shaders are run to compare them.
+    COMPARED_RUNS = 256;
+    /// Steps of all those runs, after which no other is begun.
+    COMPARED_STEPS = 1 << 27;
+    /// Bytes of the resources that are made up for one such input. A run that needs more does not count.
+    GENERATED_SIZE = 1 << 25;
     /// Scalars of one buffer's layout that are paired and given values. The rest are zero.
     BUFFER_SCALARS = 1 << 16;
     /// Bytes that one compressed section may expand to.

@@ -88,6 +88,13 @@ impl Behaviour {
         }
     }
 
+    pub(super) fn add_reason(&mut self, reason: &str) {
+        match &mut self.reason {
+            Some(reasons) => reasons.extend(["; ", reason]),
+            None => self.reason = Some(reason.into()),
+        }
+    }
+
     pub(in crate::diff) fn equivalent() -> Self {
         Self::new(BehaviourVerdict::Equivalent)
     }

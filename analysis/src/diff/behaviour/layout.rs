@@ -11,6 +11,8 @@ pub(super) struct Scalar<'a> {
     /// The field that holds it: the old one, if there is one.
     pub field: &'a Field,
     pub shape: &'a Shape,
+    /// Its row and column in that field.
+    pub place: [u32; 2],
     pub offsets: [Option<u32>; 2],
 }
 
@@ -124,6 +126,7 @@ impl<'a> List<'a> {
                 self.scalars.push(Scalar {
                     field,
                     shape,
+                    place: [row, column],
                     offsets,
                 });
             }
@@ -153,8 +156,8 @@ fn component_offset(field: &Field, row: u32, column: u32) -> Option<u32> {
     (row < shape.rows && column < shape.columns).then(|| field.offset.wrapping_add(within))
 }
 
-/// The scalar that holds a byte, as HLSL spells it after the buffer's name, and its shape.
-pub(super) fn scalar_at(mut fields: &[Field], mut byte: u32) -> Option<(String, &Shape)> {
+/// The scalar that holds a byte, as HLSL spells it after the buffer's name.
+pub(super) fn path_to(mut fields: &[Field], mut byte: u32) -> Option<String> {
     let mut path = String::new();
     loop {
         let holds = |field: &&Field| byte.wrapping_sub(field.offset) < field.size;
@@ -181,6 +184,6 @@ pub(super) fn scalar_at(mut fields: &[Field], mut byte: u32) -> Option<(String, 
             (None, 1) => {}
             (None, _) => path.extend(['.', super::component_letter(column as usize)]),
         }
-        return Some((path, shape));
+        return Some(path);
     }
 }

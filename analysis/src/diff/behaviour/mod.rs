@@ -1,16 +1,18 @@
 //! Whether two shaders give the same results: by proof, and failing that by running both.
 
 mod answer;
-#[allow(dead_code, reason = "the runs are not there yet")]
 mod layout;
-#[allow(dead_code, reason = "the runs are not there yet")]
 mod proof;
+mod runs;
+mod stage;
 
 pub use answer::{Behaviour, BehaviourVerdict, Difference, Runs};
 
-use super::{Options, Subject, pairing::Pairing};
-use dxil_shader::{Program, reflect::Field};
+use super::pairing::{ElementPair, Pairing};
+use super::{Options, Subject};
+use dxil_shader::{Program, metadata::SignatureElement, reflect::Field};
 use layout::Moves;
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
 /// Two shaders that both have code.
@@ -26,7 +28,7 @@ pub(super) fn compare<'a>(
     subjects: [Subject<'a>; 2],
     programs: [&'a Program; 2],
     pairing: &'a Pairing<'a>,
-    _options: &Options,
+    options: &Options,
 ) -> Behaviour {
     if programs.iter().any(|program| program.is_high_level()) {
         return Behaviour::unknown("a module has not been lowered to DXIL");
@@ -37,13 +39,44 @@ pub(super) fn compare<'a>(
         pairing,
         moves: vec![OnceCell::new(); pairing.reflected.len()],
     };
-    match proof::prove(&comparison) {
-        Ok(()) => Behaviour::equivalent(),
-        Err(unproved) => Behaviour::unknown(format!("not proved, because {}", unproved.obstacle.0)),
+    let outside_code = stage::difference(&comparison);
+    let (obstacle, changed) = match (proof::prove(&comparison), outside_code) {
+        (Ok(()), None) => return Behaviour::equivalent(),
+        (Ok(()), Some(difference)) => (difference, None),
+        (Err(unproved), _) => (unproved.obstacle.0, unproved.changed),
+    };
+    match runs::compare(&comparison, changed.as_ref(), options.witness) {
+        Ok(mut behaviour) => {
+            if behaviour.verdict == BehaviourVerdict::Agrees {
+                for unseen in outside_code
+                    .into_iter()
+                    .chain(stage::unseen_by_runs(&comparison))
+                {
+                    behaviour.add_reason(unseen);
+                }
+            }
+            behaviour
+        }
+        Err(reason) => Behaviour::unknown(format!("{reason}; not proved, since {obstacle}")),
     }
 }
 
 impl<'a> Comparison<'a> {
+    /// By the position of one side's resource, the number of its pair.
+    fn resource_pairs(&self, side: usize) -> FxHashMap<usize, usize> {
+        let pairs = self.pairing.resources.iter().enumerate();
+        let numbered = pairs.filter_map(|(number, positions)| Some((positions[side]?, number)));
+        numbered.collect()
+    }
+
+    fn element(&self, side: usize, pair: &ElementPair) -> Option<&'a SignatureElement> {
+        let entry = self.programs[side].main_entry_point().ok()?;
+        entry
+            .signatures
+            .of(pair.signature)
+            .get(pair.positions[side]?)
+    }
+
     /// The fields of a pair of resources, on each side that has them.
     fn fields(&self, pair: usize) -> [Option<&'a [Field]>; 2] {
         self.pairing.reflected[pair].map(|resource| resource?.fields.as_deref())

@@ -5,7 +5,6 @@
 mod algebra;
 mod body;
 mod plan;
-mod stage;
 mod vocabulary;
 
 use super::Comparison;
@@ -24,7 +23,7 @@ use vocabulary::Vocabulary;
 const BASE_STEPS: usize = 400_000;
 const STEPS_PER_INSTRUCTION: usize = 200;
 
-/// Why a proof was given up, as the end of "not proved, because".
+/// Why a proof was given up, as the end of "not proved, since".
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Obstacle(pub &'static str);
 
@@ -64,8 +63,7 @@ pub(super) fn prove(comparison: &Comparison<'_>) -> Result<(), Unproved> {
             prove_with(comparison, &plans, LoopTreatment::UnrollShort).map_err(|_| unproved)
         });
     }
-    outcome?;
-    Ok(stage::require_same(comparison)?)
+    outcome
 }
 
 fn prove_with(

@@ -33,16 +33,13 @@ impl<'a> Vocabulary<'a> {
     pub fn new(comparison: &'a Comparison<'a>, side: usize) -> Self {
         let program = comparison.programs[side];
         let (module, other) = (program.module(), comparison.programs[1 - side].module());
-        let pairs = comparison.pairing.resources.iter().enumerate();
         Self {
             comparison,
             side,
             program,
             module,
             layout: DataLayout::new(module),
-            resource_pairs: pairs
-                .filter_map(|(number, positions)| Some((positions[side]?, number)))
-                .collect(),
+            resource_pairs: comparison.resource_pairs(side),
             has_constructors: (module.variables())
                 .any(|(id, ..)| module.name(id) == b"llvm.global_ctors"),
             types: vec![None; module.types().len()],

@@ -1,0 +1,195 @@
+//! Both shaders on one input, and what that shows.
+
+use super::observation::{self, Cell, Observation, Place};
+use super::resources::World;
+use super::rounding::{JITTERED_RUNS, Suspect};
+use super::scenario::Scenario;
+use super::{Setup, executables};
+use crate::diff::SIDES;
+use dxil_exec::resource::Launch;
+use dxil_exec::{Checks, Executable, Hazard, HazardKind, Precision};
+
+/// A run that is cut off is taken for a hang if the other side needs less than this share of it.
+const HANG_RATIO: u64 = 256;
+
+pub(super) struct Trial<'a> {
+    pub world: World<'a>,
+    pub launches: [Launch; 2],
+    pub observations: [Observation; 2],
+    /// The steps of all its runs.
+    pub steps: u64,
+}
+
+pub(super) enum Finding {
+    /// All that is defined is the same, but for rounding.
+    Same,
+    Different(Vec<Suspect>),
+    /// The new shader does something undefined or endless, and the old one does not.
+    Worse(String),
+    /// The results cannot be relied on, for this reason.
+    Spoiled {
+        reason: String,
+        are_equal: bool,
+    },
+    CutOff,
+}
+
+/// What `dxil-run --sanitize` reports: a fault of the shader's, unless no application gives that input.
+fn is_fault(hazard: &Hazard) -> bool {
+    use HazardKind::*;
+    matches!(
+        hazard.kind,
+        Race | Uninitialised | OutOfBounds | Barrier | NonUniformIndex
+    )
+}
+
+impl<'a> Trial<'a> {
+    pub fn run(
+        setup: &Setup<'a>,
+        executables: &[Executable<'_>; 2],
+        scenario: Scenario,
+    ) -> dxil_base::Result<Self> {
+        let launches = setup.launches(&scenario);
+        let mut world = World::new(scenario);
+        let observations = observe(setup, &mut world, executables, &launches)?;
+        Ok(Self {
+            steps: observations
+                .iter()
+                .map(|observation| observation.outcome.steps)
+                .sum(),
+            world,
+            launches,
+            observations,
+        })
+    }
+
+    pub fn hazards(&self) -> impl Iterator<Item = &Hazard> {
+        self.observations
+            .iter()
+            .flat_map(|observation| &observation.outcome.hazards)
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.hazards().any(is_fault)
+    }
+
+    pub fn judge(&mut self, setup: &Setup<'a>, most_steps: u64) -> Finding {
+        let [old, new] = self
+            .observations
+            .each_ref()
+            .map(|observation| &observation.outcome);
+        match (&old.exceeded, &new.exceeded) {
+            (None, Some(_)) if old.steps < most_steps / HANG_RATIO && old.hazards.is_empty() => {
+                let steps = old.steps;
+                return Finding::Worse(format!(
+                    "the new shader has not ended after {most_steps} steps, where the old one takes {steps}"
+                ));
+            }
+            (None, None) => {}
+            _ => return Finding::CutOff,
+        }
+        let is_new = |hazard: &&Hazard| {
+            (is_fault(hazard) || hazard.kind == HazardKind::ResourceRace)
+                && old
+                    .hazards
+                    .iter()
+                    .all(|known| known.is_contained && known.kind != hazard.kind)
+        };
+        let new_fault = new.hazards.iter().find(is_new);
+        let new_fault =
+            new_fault.map(|hazard| format!("only the new shader has a hazard: {}", hazard.message));
+
+        let cells = observation::unequal_cells(setup, &self.world, &self.observations);
+        let spoiler = (SIDES.iter().zip([old, new])).find_map(|(side, outcome)| {
+            let hazard = outcome.hazards.iter().find(|hazard| !hazard.is_contained)?;
+            Some(format!(
+                "the {side} shader has a hazard: {}",
+                hazard.message
+            ))
+        });
+        let is_defined = |cell: &Cell| {
+            !self
+                .observations
+                .iter()
+                .any(|own| own.is_spoiled(setup, *cell))
+        };
+        let mut unwritten = None;
+        let mut suspects = Vec::new();
+        for cell in cells.into_iter().filter(is_defined) {
+            match self
+                .observations
+                .each_ref()
+                .map(|own| own.read(setup, &self.world, cell))
+            {
+                [Some(old), Some(new)] => suspects.push(Suspect::new(cell, [old, new])),
+                [Some(_), None] if matches!(cell.place, Place::Output { .. }) => {
+                    unwritten = unwritten.or(Some(cell))
+                }
+                _ => {}
+            }
+        }
+        suspects.retain(Suspect::is_beyond_rounding);
+        if let Some(reason) = spoiler {
+            let are_equal = suspects.is_empty();
+            return new_fault.map_or(Finding::Spoiled { reason, are_equal }, Finding::Worse);
+        }
+
+        let suspects = self.not_from_rounding(setup, suspects, most_steps);
+        let unwritten = unwritten.map(|cell| {
+            format!(
+                "only the old shader writes {}",
+                cell.describe(setup, &self.world)
+            )
+        });
+        match new_fault.or(unwritten) {
+            _ if !suspects.is_empty() => Finding::Different(suspects),
+            Some(reason) => Finding::Worse(reason),
+            None => Finding::Same,
+        }
+    }
+
+    /// None is left if another rounding makes a shader fail or run on.
+    fn not_from_rounding(
+        &mut self,
+        setup: &Setup<'a>,
+        mut suspects: Vec<Suspect>,
+        most_steps: u64,
+    ) -> Vec<Suspect> {
+        let jittered = (0..JITTERED_RUNS).map(Precision::Jittered);
+        for precision in std::iter::once(Precision::Double).chain(jittered) {
+            if suspects.is_empty() || !setup.hints.has_floats {
+                break;
+            }
+            let again = executables(setup.shaders, precision, Checks::None, most_steps).ok();
+            let again = again
+                .and_then(|again| observe(setup, &mut self.world, &again, &self.launches).ok());
+            let Some(again) = again else {
+                return Vec::new();
+            };
+            self.steps += again.iter().map(|own| own.outcome.steps).sum::<u64>();
+            let has_ended = again.iter().all(|own| own.outcome.exceeded.is_none());
+            suspects.retain_mut(|suspect| {
+                let [Some(old), Some(new)] = again
+                    .each_ref()
+                    .map(|own| own.read(setup, &self.world, suspect.cell))
+                else {
+                    return false;
+                };
+                suspect.add([old, new]);
+                has_ended && suspect.is_beyond_rounding()
+            });
+        }
+        suspects
+    }
+}
+
+fn observe<'a>(
+    setup: &Setup<'a>,
+    world: &mut World<'a>,
+    executables: &[Executable<'_>; 2],
+    launches: &[Launch; 2],
+) -> dxil_base::Result<[Observation; 2]> {
+    let mut run =
+        |side: usize| Observation::new(setup, world, side, &executables[side], &launches[side]);
+    Ok([run(0)?, run(1)?])
+}
