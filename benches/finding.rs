@@ -36,7 +36,9 @@ fn over<R>(bencher: Bencher, bytes: Vec<u8>, work: impl Fn(&[u8]) -> R) {
 
 #[divan::bench]
 fn pack_memchr(bencher: Bencher) {
-    over(bencher, pack(), |pack| memchr::memmem::find_iter(pack, &Container::MAGIC).count());
+    over(bencher, pack(), |pack| {
+        memchr::memmem::find_iter(pack, &Container::MAGIC).count()
+    });
 }
 
 #[divan::bench]
@@ -48,5 +50,7 @@ fn pack_scan(bencher: Bencher) {
 fn source_text(bencher: Bencher) {
     let array = |shader: &Vec<u8>| format!("static SHADER: &[u8] = &{shader:?};\n");
     let text: String = SHADERS.iter().map(array).collect();
-    over(bencher, text.into_bytes(), |text| ShaderFile::all_in(text).unwrap().len());
+    over(bencher, text.into_bytes(), |text| {
+        ShaderFile::all_in(text).unwrap().len()
+    });
 }

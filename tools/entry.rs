@@ -3,14 +3,16 @@
 use std::{
     borrow::Cow,
     ffi::OsString,
+    fmt::Debug,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use dxil_base::text::printable;
+use dxil_container::input::ShaderFile;
 
-use crate::pdbs::PdbDirectories;
+use crate::Report;
 
 /// A file to work on, or one of the shaders in it.
 #[derive(Clone, Debug)]
@@ -35,7 +37,13 @@ pub struct Entry {
 pub(crate) struct Opening {
     pub is_scanned: bool,
     pub takes_legacy: bool,
-    pub pdbs: Option<Arc<PdbDirectories>>,
+    pub pdbs: Option<Arc<dyn PdbSource>>,
+}
+
+/// Where the PDBs of stripped shaders come from.
+pub(crate) trait PdbSource: Debug + Send + Sync {
+    /// Attaches a shader's PDB, or says why it has none.
+    fn attach(&self, entry: &Entry, file: &mut ShaderFile, report: &mut Report);
 }
 
 /// A shader inside a file.

@@ -1,6 +1,6 @@
 //! `--include` and `--exclude`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
@@ -11,8 +11,10 @@ pub(crate) struct Filter {
     exclude: GlobSet,
 }
 
-/// A pattern as the command line gives it, where `./vendor/` means `vendor`.
+/// A pattern as the command line gives it, where `./vendor/` means `vendor`, and on Windows so does
+/// `.\vendor\`.
 pub(crate) fn glob(text: &str) -> Result<Glob, globset::Error> {
+    let text = text.replace(MAIN_SEPARATOR, "/");
     Glob::new(text.trim_start_matches("./").trim_end_matches('/'))
 }
 

@@ -12,7 +12,7 @@ use dxil_container::{FourCc, input::ShaderFile};
 use dxil_shader::{Depth, ModulePart, Shader};
 use walkdir::WalkDir;
 
-use crate::{Entry, Reader, Report};
+use crate::{Entry, Reader, Report, entry::PdbSource};
 
 type Index<K> = HashMap<K, Vec<PathBuf>>;
 
@@ -33,46 +33,6 @@ impl PdbDirectories {
             by_name: OnceLock::new(),
             by_hash: OnceLock::new(),
         }
-    }
-
-    /// Attaches a shader's PDB, or says why it has none.
-    pub fn attach(&self, entry: &Entry, file: &mut ShaderFile, report: &mut Report) {
-        let (input, _) = file.input_lenient();
-        let has = |tag| input.part(tag).is_some();
-        let is_stripped = has(FourCc::DXIL) && !has(FourCc::ILDB);
-        let Some(hash) = file.hash().filter(|_| is_stripped) else {
-            return;
-        };
-        let by_hash = format!("{:032x}.pdb", u128::from_be_bytes(hash));
-        let by_name = file.pdb_name().map(String::from_utf8_lossy);
-        let mut names: Vec<String> = by_name.into_iter().map(String::from).collect();
-        names.push(by_hash);
-        names.dedup();
-
-        let mut refused: Vec<(PathBuf, Error)> = Vec::new();
-        for path in self.candidates(&names, hash) {
-            if refused.iter().any(|(tried, _)| *tried == path) {
-                continue;
-            }
-            match with_pdb(file, &path) {
-                Ok(joined) => {
-                    *file = joined;
-                    return warn_if_slim(entry, file, report);
-                }
-                Err(why) => refused.push((path, why)),
-            }
-        }
-        let warning = match refused.first() {
-            Some((path, why)) => {
-                let path = printable(path.as_os_str().as_encoded_bytes());
-                format!("the PDB {path} is not used: {why}")
-            }
-            None => {
-                let names = names.join(" or ");
-                format!("no PDB was found as {}", printable(names.as_bytes()))
-            }
-        };
-        report.warning(&entry.path, warning);
     }
 
     /// Files that may be the PDB, from the cheapest way of finding one to the dearest.
@@ -121,6 +81,47 @@ impl PdbDirectories {
             }
             index
         })
+    }
+}
+
+impl PdbSource for PdbDirectories {
+    fn attach(&self, entry: &Entry, file: &mut ShaderFile, report: &mut Report) {
+        let (input, _) = file.input_lenient();
+        let has = |tag| input.part(tag).is_some();
+        let is_stripped = has(FourCc::DXIL) && !has(FourCc::ILDB);
+        let Some(hash) = file.hash().filter(|_| is_stripped) else {
+            return;
+        };
+        let by_hash = format!("{:032x}.pdb", u128::from_be_bytes(hash));
+        let by_name = file.pdb_name().map(String::from_utf8_lossy);
+        let mut names: Vec<String> = by_name.into_iter().map(String::from).collect();
+        names.push(by_hash);
+        names.dedup();
+
+        let mut refused: Vec<(PathBuf, Error)> = Vec::new();
+        for path in self.candidates(&names, hash) {
+            if refused.iter().any(|(tried, _)| *tried == path) {
+                continue;
+            }
+            match with_pdb(file, &path) {
+                Ok(joined) => {
+                    *file = joined;
+                    return warn_if_slim(entry, file, report);
+                }
+                Err(why) => refused.push((path, why)),
+            }
+        }
+        let warning = match refused.first() {
+            Some((path, why)) => {
+                let path = printable(path.as_os_str().as_encoded_bytes());
+                format!("the PDB {path} is not used: {why}")
+            }
+            None => {
+                let names = names.join(" or ");
+                format!("no PDB was found as {}", printable(names.as_bytes()))
+            }
+        };
+        report.warning(&entry.path, warning);
     }
 }
 

@@ -12,23 +12,30 @@ use dxil_container::{input::scan, pdb};
 
 use crate::{Entry, Reader, entry::Place};
 
+/// A file with more bytes than this after its only container is a pack, and no padded shader.
+const MOST_PADDING: u64 = 1 << 16;
+
 /// An entry for each container in a file. A file that holds none, or is one shader, stays as it is.
 pub(crate) fn members(entry: &Entry, reader: &mut Reader) -> io::Result<Vec<Entry>> {
     let mut entry = entry.clone();
-    let ranges = if entry.is_member() {
-        Vec::new()
-    } else if !entry.is_stdin() && fs::metadata(&entry.path)?.is_file() {
-        containers_in_file(&entry.path)?
+    if entry.is_member() {
+        return Ok(vec![entry]);
+    }
+    let metadata = (!entry.is_stdin()).then(|| fs::metadata(&entry.path));
+    let (size, ranges) = if let Some(file) = metadata.transpose()?.filter(fs::Metadata::is_file) {
+        (file.len(), containers_in_file(&entry.path)?)
     } else {
         let bytes = reader.read(&entry)?.into_vec();
         let bytes = entry.held.insert(Arc::new(bytes));
-        containers(bytes.len() as u64, io::Cursor::new(&**bytes))?
+        let size = bytes.len() as u64;
+        (size, containers(size, io::Cursor::new(&**bytes))?)
     };
-    if matches!(ranges[..], [] | [Range { start: 0, .. }]) {
-        return Ok(vec![entry]);
-    }
     let member = |range| entry.inside(Place::Range(range));
-    Ok(ranges.into_iter().map(member).collect())
+    Ok(match ranges[..] {
+        [] => vec![entry],
+        [Range { start: 0, end }] if size - end <= MOST_PADDING => vec![entry],
+        _ => ranges.into_iter().map(member).collect(),
+    })
 }
 
 pub(crate) fn containers_in_file(path: &Path) -> io::Result<Vec<Range<u64>>> {

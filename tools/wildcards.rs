@@ -17,7 +17,11 @@ pub(crate) fn arguments() -> Vec<OsString> {
     }
     let (mut arguments, mut is_pattern) = (Vec::new(), false);
     for argument in env::args_os() {
-        let paths = if is_pattern { Vec::new() } else { matching_paths(&argument) };
+        let paths = if is_pattern {
+            Vec::new()
+        } else {
+            matching_paths(&argument)
+        };
         is_pattern = TAKE_PATTERNS.iter().any(|&option| argument == option);
         match paths.is_empty() {
             true => arguments.push(argument),
@@ -40,6 +44,9 @@ fn matching_paths(argument: &OsStr) -> Vec<OsString> {
     };
     // Square brackets are ordinary letters of a name on Windows.
     let paths = glob::glob_with(&pattern.replace('[', "[[]"), options);
-    let paths = paths.into_iter().flatten().map(|path| path.map(OsString::from));
+    let paths = paths
+        .into_iter()
+        .flatten()
+        .map(|path| path.map(OsString::from));
     paths.collect::<Result<_, _>>().unwrap_or_default()
 }

@@ -136,8 +136,9 @@ fn globs_and_lists_choose_files() {
     for name in ["in/a.cso", "in/b.bin", "in/deep/c.cso", "in/vendor/d.cso"] {
         scratch.write(name, read("forms/decal.dxil"));
     }
-    // Wildcards are in braces, since on Windows the programs expand those of any argument.
-    let chosen = dumped(&scratch, "in --include={*.cso} --exclude vendor");
+    // On Windows the programs expand wildcards, and must not take these for this file.
+    scratch.write("other.cso", "");
+    let chosen = dumped(&scratch, "in --include *.cso --exclude vendor");
     assert_eq!(chosen, ["in/a.cso", "in/deep/c.cso"]);
     scratch.write(
         "list",
@@ -150,7 +151,7 @@ fn globs_and_lists_choose_files() {
 
     scratch.write("in/failed.cso", "");
     run_in(&scratch, "dxil-validate", "in").exits(0);
-    run_in(&scratch, "dxil-validate", "in --include={*.cso}")
+    run_in(&scratch, "dxil-validate", "in --include *.cso")
         .exits(2)
         .says(&["failed.cso", "empty"]);
     run_in(&scratch, "dxil-validate", "--files-from absent")
@@ -160,6 +161,43 @@ fn globs_and_lists_choose_files() {
     run_in(&scratch, "dxil-validate", "--files-from none")
         .exits(2)
         .says(&["no shader"]);
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded_where_no_shell_does_it() {
+    let scratch = Scratch::new();
+    for name in ["in [1]/a.cso", "in [1]/B.CSO", "in [1]/c.bin"] {
+        scratch.write(name, read("forms/decal.dxil"));
+    }
+    let pattern = scratch.path("in [1]\\*.cso");
+    run("dxil-validate", [pattern]).exits(0).says(&["2 valid"]);
+    run("dxil-validate", ["absent*.cso"])
+        .exits(2)
+        .says(&["absent*.cso"]);
+}
+
+/// The shell limits the address space to 1 GiB. On macOS it cannot.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_file_is_passed_over_or_scanned_in_little_memory() {
+    let scratch = Scratch::new();
+    for (name, start) in [("other", &[][..]), ("pack", &read("forms/decal.dxil"))] {
+        let file = fs::File::options()
+            .write(true)
+            .open(scratch.write(name, start));
+        file.unwrap().set_len(1 << 30).unwrap();
+    }
+    let dump = |arguments: &str| {
+        let script = format!("ulimit -v 1048576; exec \"$0\" --jobs 1 --parts {arguments}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_dxil-dump")]);
+        feed(shell.current_dir(scratch.path("")), b"")
+    };
+    dump(". --exclude pack")
+        .exits(0)
+        .says(&["no shader was found"]);
+    dump("--scan pack").exits(0).says(&["pack@0", "PSV0"]);
 }
 
 const PDBS: [&str; 2] = [
