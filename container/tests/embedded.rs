@@ -104,7 +104,8 @@ fn several_shaders_get_names_that_differ() {
 
 #[test]
 fn a_magic_number_in_a_parser_is_no_shader() {
-    let text = "char magic[] = {'D', 'X', 'B', 'C'}; printf(\"DXBC is %s\", what);";
+    let text = "char magic[] = {'D', 'X', 'B', 'C'}; printf(\"DXBC is %s\", what); \
+        fwrite(\"DXBC\", 1, 4, file); Kind kinds[] = {{\"DXBC\", 4, \"a container of compiled shaders\"}};";
     assert_eq!(
         ShaderFile::all_in(text.as_bytes()).unwrap_err(),
         Lookalike::Text

@@ -23,6 +23,9 @@ use crate::Container;
 /// A shorter run is a magic number in someone's parser, and no shader.
 const SHORTEST_SHADER: usize = 32;
 
+/// What ends a list.
+const CLOSERS: &[u8] = b"}]);";
+
 /// A shader that an array holds, or the damage to the text that keeps it from being read.
 pub(super) struct Array {
     pub name: String,
@@ -125,11 +128,11 @@ impl<'a> Search<'a> {
     /// Keeps the shaders in `bytes`, which the text in `span` spells.
     fn examine(&mut self, bytes: &[u8], span: Range<usize>) {
         let is_cut = span.end == self.text.len() && self.declarations.is_in_list();
-        let is_interrupted = bytes.len() > Container::MAGIC.len()
-            && bytes.starts_with(&Container::MAGIC)
-            && self.declarations.is_in_list()
-            && !closes_list(&self.text[span.end..]);
-        if bytes.len() < SHORTEST_SHADER && !is_cut && !is_interrupted {
+        let is_interrupted =
+            || bytes.starts_with(&Container::MAGIC) && list_goes_on(&self.text[span.end..]);
+        // Every header has zeros, and a table of magic numbers and their names has none.
+        let is_enough = bytes.len() >= SHORTEST_SHADER && bytes.contains(&0);
+        if !is_enough && !is_cut && !is_interrupted() {
             return;
         }
         let mut ranges = scan::containers(bytes);
@@ -165,7 +168,7 @@ impl<'a> Search<'a> {
     /// What is wrong with the text at `end`, where a run of `count` bytes has stopped.
     fn bad_ending(&mut self, end: usize, count: usize) -> Option<Error> {
         let what = match &self.text[end..] {
-            rest if closes_list(rest) => return None,
+            [first, ..] if CLOSERS.contains(first) => return None,
             [] if !self.declarations.is_in_list() => return None,
             [] => format!("the file ends inside the array, after {count} bytes"),
             rest => {
@@ -190,8 +193,18 @@ impl<'a> Search<'a> {
     }
 }
 
-fn closes_list(text: &[u8]) -> bool {
-    matches!(text, [b'}' | b']' | b')' | b';', ..])
+/// Whether `text` starts with one odd item, after which a long list of bytes goes on.
+fn list_goes_on(text: &[u8]) -> bool {
+    const LOOKAHEAD: usize = 1024;
+    let mut items = text[..text.len().min(LOOKAHEAD)].splitn(2, |&byte| byte == b',');
+    let (Some(odd), Some(rest)) = (items.next(), items.next()) else {
+        return false;
+    };
+    let (mut lexer, mut places) = (Lexer::new(rest), Vec::new());
+    lexer.skip_blanks();
+    lexer.run(|_, at| places.push(at));
+    places.dedup();
+    !odd.iter().any(|byte| CLOSERS.contains(byte)) && places.len() >= SHORTEST_SHADER
 }
 
 /// The bytes that a value needs, whether its type is signed or not.
