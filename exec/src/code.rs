@@ -392,6 +392,13 @@ impl Code {
         &self.components[instruction.outputs.start as usize..instruction.outputs.end as usize]
     }
 
+    /// The inputs and the outputs.
+    pub fn operands_of(&self, instruction: &Instruction) -> impl Iterator<Item = &Component> {
+        self.inputs_of(instruction)
+            .iter()
+            .chain(self.outputs_of(instruction))
+    }
+
     pub fn end(&self) -> Address {
         self.instructions.len() as Address - 1
     }

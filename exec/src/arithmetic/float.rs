@@ -11,21 +11,17 @@ pub(crate) const CANONICAL_NAN: u32 = 0x7fc0_0000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u32)]
 pub(crate) enum Denormals {
-    // Each is the least magnitude that is kept, so that flushing needs no branch.
+    // A number that has none of these bits becomes zero, so that flushing needs no branch.
     #[default]
-    Flush = f32::MIN_POSITIVE.to_bits(),
-    Preserve = 0,
+    Flush = 0x7f80_0000,
+    Preserve = 0x7fff_ffff,
 }
 
 impl Denormals {
     #[inline(always)]
     pub fn flush(self, bits: u32) -> u32 {
-        let magnitude = bits & 0x7fff_ffff;
-        if (magnitude as i32) < self as i32 {
-            bits ^ magnitude
-        } else {
-            bits
-        }
+        let dropped = u32::from(bits & self as u32 == 0).wrapping_neg() >> 1;
+        bits & !dropped
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is done to lowered code before it is run. None of it changes a result.
 
+mod copies;
 mod dead_code;
 mod jumps;
 mod kernels;
@@ -10,6 +11,7 @@ use crate::code::{Address, Code};
 pub(crate) fn finish(code: &mut Code, may_use_kernels: bool) {
     dead_code::remove(code);
     jumps::shorten(code);
+    copies::remove(code);
     // These two need the registers that are still one to a value.
     let care = kernels::Care::new(code);
     let lives = registers::Lives::new(code);

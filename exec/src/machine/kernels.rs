@@ -35,6 +35,9 @@ enum BitKernel {
     Sub,
     Mul,
     Mad,
+    UDiv,
+    URem,
+    CountBits,
     And,
     Or,
     Xor,
@@ -154,6 +157,9 @@ fn bit_kernel(function: Function) -> Option<BitKernel> {
                 I::Sub => K::Sub,
                 I::Mul => K::Mul,
                 I::Mad => K::Mad,
+                I::UDiv => K::UDiv,
+                I::URem => K::URem,
+                I::CountBits => K::CountBits,
                 I::Shl => K::Shl,
                 I::LShr => K::LShr,
                 I::AShr => K::AShr,
@@ -230,18 +236,16 @@ impl Pass<'_> {
         let rows: [usize; N] = std::array::from_fn(|n| self.registers.row(self.kernel.inputs[n]));
         let output = self.registers.row(self.kernel.output);
         let chunks = &mut self.registers.chunks[..];
-        for position in self.lanes.occupied() {
-            let mut operands = [Chunk::default(); N];
-            for n in 0..N {
-                operands[n] = chunks[rows[n] + position];
+        // As one loop with a test in it, this is vectorised far worse.
+        if self.is_masked {
+            let lane_bits = Chunk::lane_bits();
+            for position in self.lanes.occupied() {
+                let results = apply(&function, chunks, rows, position);
+                chunks[output + position].blend(results, self.lanes.chunk(position), lane_bits);
             }
-            let mut results = [0; CHUNK];
-            for (lane, result) in results.iter_mut().enumerate() {
-                *result = function(std::array::from_fn(|n| operands[n].0[lane]));
-            }
-            match self.is_masked {
-                true => chunks[output + position].blend(results, self.lanes.chunk(position)),
-                false => chunks[output + position] = Chunk(results),
+        } else {
+            for position in self.lanes.occupied() {
+                chunks[output + position] = Chunk(apply(&function, chunks, rows, position));
             }
         }
     }
@@ -256,6 +260,9 @@ impl Pass<'_> {
             Sub => self.map(|[a, b]| a.wrapping_sub(b)),
             Mul => self.map(|[a, b]| a.wrapping_mul(b)),
             Mad => self.map(|[a, b, c]| a.wrapping_mul(b).wrapping_add(c)),
+            UDiv => self.map(|[a, b]| a.checked_div(b).unwrap_or(u32::MAX)),
+            URem => self.map(|[a, b]| a.checked_rem(b).unwrap_or(u32::MAX)),
+            CountBits => self.map(|[a]| a.count_ones()),
             And => self.map(|[a, b]| a & b),
             Or => self.map(|[a, b]| a | b),
             Xor => self.map(|[a, b]| a ^ b),
@@ -336,6 +343,22 @@ impl Pass<'_> {
             NotAtMost => self.on_floats::<C, 2>(|[a, b]| (!(a <= b)).into()),
         }
     }
+}
+
+/// A function of the chunk at one position of each row.
+#[inline(always)]
+fn apply<const N: usize>(
+    function: &impl Fn([u32; N]) -> u32,
+    chunks: &[Chunk],
+    rows: [usize; N],
+    position: usize,
+) -> [u32; CHUNK] {
+    let operands: [&Chunk; N] = std::array::from_fn(|n| &chunks[rows[n] + position]);
+    let mut results = [0; CHUNK];
+    for (lane, result) in results.iter_mut().enumerate() {
+        *result = function(std::array::from_fn(|n| operands[n].0[lane]));
+    }
+    results
 }
 
 /// An integer that is ordered as the float is, with -0 below 0.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The lanes that a kernel works on at once.
-pub(crate) const CHUNK: usize = 16;
+pub(crate) const CHUNK: usize = 32;
 
 /// The most lanes that run together, which is also the most threads in a group.
 pub(crate) const MAX_LANES: usize = 1024;
@@ -14,9 +14,9 @@ const CHUNKS: usize = MAX_LANES / CHUNK;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Lanes {
     /// A bit for each lane.
-    chunks: [u16; CHUNKS],
+    chunks: [u32; CHUNKS],
     /// A bit for each chunk that is not empty.
-    occupied: u64,
+    occupied: u32,
     count: u32,
 }
 
@@ -50,7 +50,7 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn chunk(&self, position: usize) -> u16 {
+    pub fn chunk(&self, position: usize) -> u32 {
         self.chunks[position % CHUNKS]
     }
 
@@ -78,17 +78,21 @@ impl Lanes {
 
     /// Takes out the lanes whose bits are set in what `chosen` gives for their chunk.
     #[inline(always)]
-    pub fn split_off(&mut self, mut chosen: impl FnMut(usize) -> u16) -> Self {
-        let mut taken = Self::NONE;
+    pub fn split_off(&mut self, mut chosen: impl FnMut(usize) -> u32) -> Self {
+        let (mut taken, mut emptied) = (Self::NONE, 0);
         for position in self.occupied() {
-            let own = &mut self.chunks[position % CHUNKS];
-            let leaving = *own & chosen(position);
-            *own ^= leaving;
-            self.occupied ^= u64::from(*own == 0) << position;
-            taken.chunks[position % CHUNKS] = leaving;
-            taken.occupied |= u64::from(leaving != 0) << position;
-            taken.count += leaving.count_ones();
+            let own = self.chunk(position);
+            let leaving = own & chosen(position);
+            // Most branches take no lane of most chunks.
+            if leaving != 0 {
+                self.chunks[position % CHUNKS] = own ^ leaving;
+                emptied |= u32::from(own == leaving) << position;
+                taken.chunks[position % CHUNKS] = leaving;
+                taken.occupied |= 1 << position;
+                taken.count += leaving.count_ones();
+            }
         }
+        self.occupied ^= emptied;
         self.count -= taken.count;
         taken
     }
@@ -108,7 +112,7 @@ impl Lanes {
     pub fn iter(&self) -> impl Iterator<Item = usize> + use<> {
         let chunks = self.chunks;
         self.occupied().flat_map(move |position| {
-            Bits(chunks[position % CHUNKS].into()).map(move |bit| position * CHUNK + bit)
+            Bits(chunks[position % CHUNKS]).map(move |bit| position * CHUNK + bit)
         })
     }
 }
@@ -122,7 +126,7 @@ impl FromIterator<usize> for Lanes {
 }
 
 /// The positions of the bits that are set.
-struct Bits(u64);
+struct Bits(u32);
 
 impl Iterator for Bits {
     type Item = usize;

@@ -21,8 +21,7 @@ use crate::check::{Checker, Datum, Evaluator, Event, Reason, Use};
 use crate::code::{Action, Address, Barrier, Code, Component, Instruction, Space};
 use descriptors::Descriptors;
 use kernels::Pass;
-use lanes::CHUNK;
-use registers::Registers;
+use registers::{Chunk, Registers};
 use schedule::Schedule;
 
 pub(crate) use device::{Device, Journal, Listener};
@@ -112,7 +111,7 @@ impl<'a> Machine<'a> {
             }
         }
         let bytes: usize = self.memories.iter().map(Vec::len).sum();
-        self.steps = (bytes / size_of::<registers::Chunk>()) as u64;
+        self.steps = (bytes / size_of::<Chunk>()) as u64;
         if let Some(checker) = &mut self.checker {
             checker.start_batch(self.code, self.layout.lanes);
         }
@@ -176,15 +175,12 @@ impl<'a> Machine<'a> {
             self.check_uses(&[condition], Use::Branch);
         }
         let row = self.registers.row(condition.low);
-        let flipped = if when { 0 } else { u16::MAX };
-        let taken = self.schedule.active.split_off(|position| {
-            let conditions = &self.registers.chunks[row + position].0;
-            let mut bits = 0;
-            for (lane, &condition) in conditions.iter().enumerate().take(CHUNK) {
-                bits |= u16::from(condition != 0) << lane;
-            }
-            bits ^ flipped
-        });
+        let flipped = if when { 0 } else { u32::MAX };
+        let (conditions, lane_bits) = (&self.registers.chunks[row..], Chunk::lane_bits());
+        let taken = (self.schedule.active).split_off(
+            #[inline(always)]
+            |chunk| conditions[chunk].truths(lane_bits) ^ flipped,
+        );
         self.send(taken, target)
     }
 

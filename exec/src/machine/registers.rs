@@ -4,19 +4,48 @@ use super::lanes::{CHUNK, Lanes};
 use crate::check::{Datum, Shadow};
 use crate::code::{Code, Component, Register};
 
-/// One register of neighbouring lanes, on a cache line of its own.
+/// One register of neighbouring lanes, on cache lines of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Chunk(pub [u32; CHUNK]);
 
+static LANE_BITS: Chunk = {
+    let mut bits = [1; CHUNK];
+    let mut lane = 0;
+    while lane < CHUNK {
+        bits[lane] <<= lane;
+        lane += 1;
+    }
+    Chunk(bits)
+};
+
 impl Chunk {
+    /// Each lane's bit in a set of lanes. A compiler that sees the values treats some lanes
+    /// specially, and then vectorises none well.
+    #[inline(always)]
+    pub fn lane_bits() -> &'static Self {
+        std::hint::black_box(&LANE_BITS)
+    }
+
     /// Sets the lanes whose bits are set.
     #[inline(always)]
-    pub fn blend(&mut self, words: [u32; CHUNK], lanes: u16) {
-        for (lane, (old, new)) in self.0.iter_mut().zip(words).enumerate() {
-            let kept = u32::from(u32::from(lanes) & 1 << lane == 0).wrapping_neg();
-            *old = new & !kept | *old & kept;
+    pub fn blend(&mut self, words: [u32; CHUNK], lanes: u32, lane_bits: &Self) {
+        let mut blended = self.0;
+        for (lane, old) in blended.iter_mut().enumerate() {
+            let kept = u32::from(lanes & lane_bits.0[lane] == 0).wrapping_neg();
+            *old = *old & kept | words[lane] & !kept;
         }
+        self.0 = blended;
+    }
+
+    /// The lanes that hold 1, where each holds 0 or 1.
+    #[inline(always)]
+    pub fn truths(&self, lane_bits: &Self) -> u32 {
+        let mut truths = 0;
+        for (truth, bit) in self.0.iter().zip(&lane_bits.0) {
+            truths |= truth.wrapping_neg() & bit;
+        }
+        truths
     }
 }
 
@@ -93,7 +122,11 @@ impl Registers {
                 self.row(register),
             );
             for position in lanes.occupied() {
-                self.chunks[row + position].blend([word; CHUNK], lanes.chunk(position));
+                self.chunks[row + position].blend(
+                    [word; CHUNK],
+                    lanes.chunk(position),
+                    Chunk::lane_bits(),
+                );
             }
         }
     }
