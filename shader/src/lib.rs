@@ -25,7 +25,7 @@ pub use model::{
     shader::{Depth, ModulePart, Shader},
 };
 pub use rewrite::{edit, roundtrip};
-pub use views::{annotate, listing, reflect, reflect::ResourceView, sources, stats};
+pub use views::{annotate, listing, reflect, reflect::ResourceView, sources, stats, structs};
 
 use model::{names, subobjects};
 use rewrite::reassemble;

@@ -5,3 +5,4 @@ pub mod listing;
 pub mod reflect;
 pub mod sources;
 pub mod stats;
+pub mod structs;

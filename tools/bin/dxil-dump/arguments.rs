@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use dxil_tools::{Common, Inputs, Pdbs};
 
+use crate::structs::StructArguments;
 use crate::views::{self, View};
 
 const EXAMPLES: &str = "\
@@ -17,6 +18,7 @@ Examples:
   dxil-dump --stats --json water.cso         figures for a budget
   dxil-dump --sizes --scan game.pak          where the bytes of a pack's shaders go
   dxil-dump --sources --out-dir src a.pdb    the files that it was compiled from
+  dxil-dump --structs=cpp build > shaders.h  structs with the layouts of the buffers
   dxil-dump --out-dir listings build         one listing for each shader
 
 Exit status: 0 if every file was printed, 2 if one could not be.";
@@ -122,6 +124,9 @@ pub struct Arguments {
     #[arg(long, help_heading = "Views")]
     #[arg(conflicts_with_all = TEXT_ONLY)]
     pub json: bool,
+
+    #[command(flatten)]
+    pub structs: StructArguments,
 
     #[command(flatten)]
     inputs: Inputs,

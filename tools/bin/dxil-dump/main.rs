@@ -3,6 +3,7 @@
 mod arguments;
 mod make_root_signature;
 mod sizes;
+mod structs;
 mod views;
 
 use std::{
@@ -25,6 +26,9 @@ fn main() -> ExitCode {
 fn dump(arguments: Arguments, run: &mut Run) {
     if arguments.make_root_signature {
         return make_root_signature::print(&arguments.paths, run);
+    }
+    if let Some(options) = arguments.structs.options() {
+        return structs::print(&arguments.paths, options, run);
     }
     let views = arguments.views();
     if views.iter().all(|view| view.takes_legacy) {

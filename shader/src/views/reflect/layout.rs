@@ -13,8 +13,8 @@ use dxil_container::ResourceKind;
 pub(super) use crate::analyses::loads::ROW;
 
 /// The rules by which members are placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Packing {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Packing {
     /// A cbuffer's or tbuffer's: each array element, matrix vector and struct starts a row.
     Rows,
     /// A structured buffer's or a payload's: each scalar is aligned to its size.
@@ -24,7 +24,11 @@ pub(super) enum Packing {
 impl Packing {
     /// How a resource's contents are packed, if they have members at all.
     pub(super) fn of(resource: &Resource) -> Option<Self> {
-        match resource.ty.kind {
+        Self::of_kind(resource.ty.kind)
+    }
+
+    pub(crate) fn of_kind(kind: ResourceKind) -> Option<Self> {
+        match kind {
             ResourceKind::CBUFFER | ResourceKind::TBUFFER => Some(Self::Rows),
             ResourceKind::STRUCTURED_BUFFER => Some(Self::Tight),
             _ => None,
@@ -316,7 +320,7 @@ impl<'a> Layouts<'a> {
 
 impl Shape {
     /// How many vectors memory holds, and the components of each.
-    pub(super) fn vectors(&self) -> (u32, u32) {
+    pub(crate) fn vectors(&self) -> (u32, u32) {
         match self.row_major {
             Some(false) => (self.columns, self.rows),
             _ => (self.rows, self.columns),
