@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod assemble;
 pub mod diff;
 pub mod edit;
 pub mod validate;

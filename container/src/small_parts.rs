@@ -126,6 +126,12 @@ impl<'a> DebugName<'a> {
         })
     }
 
+    /// Whether the name is a shader hash and `.pdb`, as where the user chose none.
+    pub fn is_hash(&self) -> bool {
+        let stem = self.name.strip_suffix(b".pdb").unwrap_or_default();
+        stem.len() == 32 && stem.iter().all(u8::is_ascii_hexdigit)
+    }
+
     /// Whether the payload has the size that its name calls for. DXC reads no other.
     pub fn has_usual_size(&self) -> bool {
         self.odd_ending

@@ -24,7 +24,7 @@ pub use model::{
     root_signatures, semantics,
     shader::{Depth, ModulePart, Shader},
 };
-pub use rewrite::{edit, roundtrip};
+pub use rewrite::{build, edit, roundtrip};
 pub use views::{annotate, listing, reflect, reflect::ResourceView, sources, stats, structs};
 
 use model::{names, subobjects};

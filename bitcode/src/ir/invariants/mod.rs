@@ -12,7 +12,8 @@ use dxil_base::{Context, Result, bail, error, text::printable};
 impl Module {
     /// Fails for a bad id, a missing operand, or an operand of another type than the format
     /// implies. What passes can be indexed freely, and written.
-    pub(crate) fn check_invariants(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_invariants(&self) -> Result<()> {
         self.check_tables()?;
         for (index, ty) in self.types.iter().enumerate() {
             self.check_type(ty).within(|| format!("type {index}"))?;

@@ -4,7 +4,8 @@ use dxil_bitcode::ir::{BinaryOp, Body, CastOp, GlobalId, Instruction, Module, Op
 use dxil_container::{ResourceClass, Version};
 
 use super::causes::{Cause, Causes};
-use super::{function_needs::FunctionNeeds, group_shared::GROUP_SHARED_SPACE};
+use super::function_needs::FunctionNeeds;
+use crate::ops::GROUP_SHARED_SPACE;
 use crate::{
     Program,
     handles::DirectHandle,

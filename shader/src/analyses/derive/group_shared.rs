@@ -2,7 +2,7 @@
 
 use dxil_bitcode::ir::{DataLayout, Global, Module};
 
-pub(super) const GROUP_SHARED_SPACE: u32 = 3;
+use crate::ops::GROUP_SHARED_SPACE;
 
 /// The bytes that the groupshared variables among `globals` take.
 pub(super) fn group_shared_bytes<'a>(

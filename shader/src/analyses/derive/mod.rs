@@ -6,6 +6,7 @@
 
 mod causes;
 mod code_flags;
+mod counters;
 mod features;
 mod function_needs;
 mod group_shared;
@@ -18,6 +19,7 @@ mod references;
 mod signature;
 
 pub use causes::Cause;
+pub(crate) use counters::counters;
 pub use function_needs::FunctionNeeds;
 pub use needs::Needs;
 pub use psv::pipeline_state;

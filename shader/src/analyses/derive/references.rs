@@ -29,23 +29,20 @@ impl<'a> References<'a> {
     /// The globals in a function's operands, and in their constants and initializers, in the order
     /// of the module. With `through_calls`, those of the functions among them too.
     pub fn of(&mut self, function: GlobalId, through_calls: bool) -> Result<Vec<GlobalId>> {
+        self.reached_from(operands(self.module, function).collect(), through_calls)
+    }
+
+    /// The same for some constants and globals, of which the globals count too.
+    pub(crate) fn reached_from(
+        &mut self,
+        mut pending: Vec<Value>,
+        through_calls: bool,
+    ) -> Result<Vec<GlobalId>> {
         let module = self.module;
-        let operands = |function: GlobalId| {
-            let instructions = module[function]
-                .body()
-                .into_iter()
-                .flat_map(|body| &body.instructions);
-            let operands = instructions.flat_map(|instruction| &module[instruction.operands]);
-            operands.filter(|operand| match **operand {
-                Value::Constant(id) => !module[id].kind.operands().is_empty(),
-                other => matches!(other, Value::Global(_)),
-            })
-        };
         self.walks += 1;
         let is_new = |mark: &mut u32| std::mem::replace(mark, self.walks) != self.walks;
 
         let mut found = Vec::new();
-        let mut pending: Vec<Value> = operands(function).copied().collect();
         while let Some(value) = pending.pop() {
             self.steps += 1;
             limits::REFERENCE_STEPS.check(self.steps)?;
@@ -58,7 +55,9 @@ impl<'a> References<'a> {
                     match &module[id].kind {
                         GlobalKind::Variable(variable) => pending.extend(variable.initializer),
                         GlobalKind::Alias(target) => pending.push(*target),
-                        GlobalKind::Function(_) if through_calls => pending.extend(operands(id)),
+                        GlobalKind::Function(_) if through_calls => {
+                            pending.extend(operands(module, id))
+                        }
                         _ => {}
                     }
                 }
@@ -68,4 +67,15 @@ impl<'a> References<'a> {
         found.sort_unstable();
         Ok(found)
     }
+}
+
+/// The operands in a function's body that can lead to a global.
+fn operands(module: &Module, function: GlobalId) -> impl Iterator<Item = Value> {
+    let body = module[function].body();
+    let instructions = body.into_iter().flat_map(|body| &body.instructions);
+    let operands = instructions.flat_map(|instruction| &module[instruction.operands]);
+    operands.copied().filter(|operand| match *operand {
+        Value::Constant(id) => !module[id].kind.operands().is_empty(),
+        other => matches!(other, Value::Global(_)),
+    })
 }

@@ -46,7 +46,7 @@ use smallvec::SmallVec;
 use std::sync::LazyLock;
 
 /// The attachment that marks the index into a library's array as differing between lanes.
-const NON_UNIFORM: &str = "dx.nonuniform";
+pub(crate) const NON_UNIFORM: &str = "dx.nonuniform";
 
 dxil_base::open_flags! {
     /// What code does with a resource. The empty set means that it is unused.

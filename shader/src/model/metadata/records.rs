@@ -4,7 +4,7 @@ use super::{codec::*, entry_points::RESOURCES_OPERAND, general::*, type_system::
 use crate::Program;
 use dxil_base::{Result, bail, text::printable};
 use dxil_bitcode::ir::{Module, Text};
-use dxil_container::Version;
+use dxil_container::{ShaderKind, Version};
 use std::sync::OnceLock;
 
 const ENTRY_POINTS: &str = "dx.entryPoints";
@@ -162,6 +162,16 @@ fn has_entry_point(module: &Module) -> bool {
     module
         .named(ENTRY_POINTS)
         .is_some_and(|entries| !entries.is_empty())
+}
+
+impl Profile {
+    /// The stage and the shader model of a module that is being changed.
+    pub(crate) fn of(module: &Module) -> Result<(ShaderKind, Version)> {
+        match decode::profile(module)? {
+            Some(profile) => Ok((profile.kind(module), profile.version)),
+            None => bail!("the module has no !dx.shaderModel"),
+        }
+    }
 }
 
 impl Resources {

@@ -1,5 +1,7 @@
 //! The function that a group of operations shares: its name, parameters and result.
 
+use dxil_bitcode::ir::{AttributeKind, AttributesId, Module};
+
 use super::{classes::ClassId, typed::SharedSpans};
 
 /// A `dx.op.*` function, before its overload is chosen.
@@ -24,6 +26,19 @@ impl Class {
     pub fn position(&self, name: &str) -> Option<usize> {
         let index = self.parameters.iter().position(|it| it.name == name)?;
         Some(index + 1)
+    }
+
+    /// Adds the attributes of the class's functions to a module.
+    pub(crate) fn add_attributes(&self, module: &mut Module) -> AttributesId {
+        let memory = match self.memory {
+            Memory::Any => None,
+            Memory::ReadNone => Some(AttributeKind::READ_NONE),
+            Memory::ReadOnly => Some(AttributeKind::READ_ONLY),
+            Memory::ArgMemOnly => Some(AttributeKind::ARG_MEM_ONLY),
+            Memory::NoDuplicate => Some(AttributeKind::NO_DUPLICATE),
+            Memory::NoReturn => Some(AttributeKind::NO_RETURN),
+        };
+        module.add_function_flags(memory.into_iter().chain([AttributeKind::NO_UNWIND]))
     }
 }
 

@@ -3,9 +3,8 @@
 use dxil_base::text::Put;
 use dxil_bitcode::ir::{Module, Type, TypeId};
 
-use super::{FUNCTION_PREFIX, OpType, Operation, TypeSet};
+use super::{FUNCTION_PREFIX, GROUP_SHARED_SPACE, OpType, Operation, TypeSet};
 
-const GROUPSHARED: u32 = 3;
 const MATRIX_PREFIX: &[u8] = b"dx.types.LinAlgMatrix";
 
 /// An operation, and the overloads that a function's type gives it.
@@ -85,7 +84,7 @@ impl<'a> Instance<'a> {
     pub fn put_function_name(&self, out: &mut Vec<u8>) {
         out.put(FUNCTION_PREFIX).put(self.operation.class.name);
         for &ty in self.overloads() {
-            self.put_suffix(ty, out.put("."));
+            put_overload_name(self.module, ty, out.put("."));
         }
     }
 
@@ -125,7 +124,7 @@ impl<'a> Instance<'a> {
         };
         let named_after_t = |prefix: &str, tail: &str| {
             let mut name = Vec::with_capacity(32);
-            self.put_suffix(t, name.put(prefix));
+            put_overload_name(self.module, t, name.put(prefix));
             module.struct_name(actual) == name.put(tail)
         };
         match declared {
@@ -149,7 +148,7 @@ impl<'a> Instance<'a> {
             OpType::SharedT1 => {
                 *ty == Type::Pointer {
                     pointee: t1,
-                    address_space: GROUPSHARED,
+                    address_space: GROUP_SHARED_SPACE,
                 }
             }
             OpType::ElementOfT => actual == module.scalar_type(t),
@@ -165,23 +164,23 @@ impl<'a> Instance<'a> {
             _ => declared.struct_name().map(str::as_bytes) == Some(module.struct_name(actual)),
         }
     }
+}
 
-    fn put_suffix(&self, ty: TypeId, out: &mut Vec<u8>) {
-        let module = self.module;
-        let mut ty = module[ty].pointee().unwrap_or(ty);
-        if let Type::Vector { len, element } = module[ty] {
-            out.put("v").put_int(len);
-            ty = element;
-        }
-        let name = module.struct_name(ty);
-        match (module[ty].scalar_bits(), name.strip_prefix(MATRIX_PREFIX)) {
-            (Some(bits), _) => out
-                .put(if module[ty].is_float() { "f" } else { "i" })
-                .put_int(bits),
-            (None, Some(shape)) => out.put("m").put(shape),
-            (None, None) => out.put(name),
-        };
+/// Appends what an overload is called in the name of a function or struct, such as `v4f32`.
+pub(crate) fn put_overload_name(module: &Module, ty: TypeId, out: &mut Vec<u8>) {
+    let mut ty = module[ty].pointee().unwrap_or(ty);
+    if let Type::Vector { len, element } = module[ty] {
+        out.put("v").put_int(len);
+        ty = element;
     }
+    let name = module.struct_name(ty);
+    match (module[ty].scalar_bits(), name.strip_prefix(MATRIX_PREFIX)) {
+        (Some(bits), _) => out
+            .put(if module[ty].is_float() { "f" } else { "i" })
+            .put_int(bits),
+        (None, Some(shape)) => out.put("m").put(shape),
+        (None, None) => out.put(name),
+    };
 }
 
 /// The one kind that a type is of, or none.

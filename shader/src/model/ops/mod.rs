@@ -43,6 +43,7 @@ pub use class::{Class, Enumeration, Memory, OpType, Parameter};
 pub use classes::{Call, calls};
 pub use element_access::ElementAccess;
 pub use instance::Instance;
+pub(crate) use instance::put_overload_name;
 pub use operand::{Operand, Operands};
 pub use operation::{Category, Counter, Opcode, Operation};
 pub use overloads::{Overloads, TypeSet};
@@ -52,3 +53,6 @@ pub use stages::Stages;
 
 /// What the name of every operation's function starts with.
 pub const FUNCTION_PREFIX: &str = "dx.op.";
+
+/// The address space of groupshared memory.
+pub(crate) const GROUP_SHARED_SPACE: u32 = 3;

@@ -1,8 +1,8 @@
 //! What DXC does to the `dx.op` functions as it loads a module: each operation that is called gets
 //! a function of its proper name.
 
-use crate::ops::{Memory, OpFunctions, Operation};
-use dxil_bitcode::ir::{AttributeKind, GlobalId, Module};
+use crate::ops::{OpFunctions, Operation};
+use dxil_bitcode::ir::{GlobalId, Module};
 use dxil_bitcode::text::Style;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -72,16 +72,7 @@ fn misnamed(module: &Module) -> Vec<Misnamed> {
 }
 
 fn declare(module: &mut Module, missing: &Misnamed) {
-    let memory = match missing.operation.class.memory {
-        Memory::Any => None,
-        Memory::ReadNone => Some(AttributeKind::READ_NONE),
-        Memory::ReadOnly => Some(AttributeKind::READ_ONLY),
-        Memory::ArgMemOnly => Some(AttributeKind::ARG_MEM_ONLY),
-        Memory::NoDuplicate => Some(AttributeKind::NO_DUPLICATE),
-        Memory::NoReturn => Some(AttributeKind::NO_RETURN),
-    };
-    let attributes =
-        module.add_function_flags(memory.into_iter().chain([AttributeKind::NO_UNWIND]));
+    let attributes = missing.operation.class.add_attributes(module);
     let mut global = module[missing.function].clone();
     global.name = module.add_text(&missing.name);
     if let Some(function) = global.function_mut() {
