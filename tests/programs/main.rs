@@ -1,6 +1,7 @@
 //! The programs, end to end. One test binary, since each costs a link.
 
 mod annotate;
+mod assemble;
 mod diff;
 mod dump;
 mod edit;
@@ -15,6 +16,7 @@ mod roundtrip;
 mod scale;
 mod shipping;
 mod side_parts;
+mod structs;
 mod support;
 mod synthetic;
 mod validate;

@@ -14,18 +14,29 @@ const LAYOUTS: [&str; 8] = [
 ];
 
 fn generate(arguments: &[&str], files: &[&str]) -> String {
-    run("dxil-dump", [arguments, files].concat()).exits(0).text()
+    run("dxil-dump", [arguments, files].concat())
+        .exits(0)
+        .text()
 }
 
 #[test]
 fn both_languages_are_as_they_were() {
-    snapshot("structs/packing.h", generate(&["--structs=cpp"], &LAYOUTS[..2]));
-    snapshot("structs/packing.rs.txt", generate(&["--structs=rust"], &LAYOUTS[..2]));
+    snapshot(
+        "structs/packing.h",
+        generate(&["--structs=cpp"], &LAYOUTS[..2]),
+    );
+    snapshot(
+        "structs/packing.rs.txt",
+        generate(&["--structs=rust"], &LAYOUTS[..2]),
+    );
 }
 
 #[test]
 fn a_shared_struct_is_written_once_and_each_shader_has_its_constants() {
-    let header = generate(&["--structs=cpp"], &["forms/decal.dxil", "forms/decal-66.dxil"]);
+    let header = generate(
+        &["--structs=cpp"],
+        &["forms/decal.dxil", "forms/decal-66.dxil"],
+    );
     assert_eq!(header.matches("struct Tint {").count(), 1);
     assert_eq!(header.matches("shadowMap_register = 3;").count(), 2);
     assert!(header.contains("namespace bindings::decal_66 {"));
@@ -33,9 +44,15 @@ fn a_shared_struct_is_written_once_and_each_shader_has_its_constants() {
 
 #[test]
 fn two_layouts_under_one_name_name_both_files() {
-    let files = ["layouts/scalar_widths.native.dxil", "layouts/scalar_widths.minprecision.dxil"];
+    let files = [
+        "layouts/scalar_widths.native.dxil",
+        "layouts/scalar_widths.minprecision.dxil",
+    ];
     let outcome = run("dxil-dump", ["--structs=rust", files[0], files[1]]);
-    let outcome = outcome.exits(2).says(&files).says(&["Mixed", "half h", "float h"]);
+    let outcome = outcome
+        .exits(2)
+        .says(&files)
+        .says(&["Mixed", "half h", "float h"]);
     assert_eq!(outcome.text(), "");
 }
 
@@ -49,7 +66,10 @@ fn what_cannot_become_code_is_refused() {
     refuses(&["forms/decal.rootsig"], "no program");
     refuses(&["forms/decal.dxil", "--namespace", "a{b"], "namespace");
     refuses(&["forms/decal.dxil", "--vector-type", "flaot3=V"], "flaot3");
-    refuses(&["forms/decal.dxil", "--vector-type", "float3=V;int"], "V;int");
+    refuses(
+        &["forms/decal.dxil", "--vector-type", "float3=V;int"],
+        "V;int",
+    );
     refuses(&["forms/decal.dxil", "--types"], "--structs");
 }
 
@@ -65,7 +85,11 @@ mod compiled {
         let scratch = Scratch::new();
         let (source, program) = (scratch.write(name, source), scratch.path("program"));
         let compiled = compiler.args([&source, "-o", &program]).output().unwrap();
-        assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
+        assert!(
+            compiled.status.success(),
+            "{}",
+            String::from_utf8_lossy(&compiled.stderr)
+        );
         assert!(Command::new(program).status().unwrap().success());
     }
 
@@ -74,7 +98,11 @@ mod compiled {
         if Command::new("c++").arg("--version").output().is_err() {
             return eprintln!("skipped: there is no C++ compiler");
         }
-        let options = ["--structs=cpp", "--namespace=game::gpu", "--vector-type=float3=Vec3"];
+        let options = [
+            "--structs=cpp",
+            "--namespace=game::gpu",
+            "--vector-type=float3=Vec3",
+        ];
         let header = generate(&options, &LAYOUTS);
         let program = "
 #include <assert.h>
@@ -108,7 +136,11 @@ int main() {
 
     #[test]
     fn rust_writes_the_bytes_that_the_shader_reads() {
-        let options = ["--structs=rust", "--namespace=game::gpu", "--vector-type=float3=Vec3"];
+        let options = [
+            "--structs=rust",
+            "--namespace=game::gpu",
+            "--vector-type=float3=Vec3",
+        ];
         let program = "
 use game::gpu::*;
 #[repr(C)]
@@ -133,6 +165,10 @@ fn main() {
     assert_eq!(bindings::bitfields_o3::main_threads, [32, 1, 1]);
 }";
         let source = generate(&options, &LAYOUTS) + program;
-        compile_and_run(Command::new("rustc").args(["--edition=2024", "-Dwarnings"]), "main.rs", &source);
+        compile_and_run(
+            Command::new("rustc").args(["--edition=2024", "-Dwarnings"]),
+            "main.rs",
+            &source,
+        );
     }
 }
