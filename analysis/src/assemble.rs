@@ -123,10 +123,11 @@ fn read(source: &[u8]) -> Result<(Module, Layout, Comments)> {
             let header = only.program()?;
             (header.bitcode_offset, header.bitcode)
         }
-        _ => bail!(
-            "this is {}, and not a listing or bare bitcode; dxil-dump prints its listing",
-            input.form()
-        ),
+        _ => {
+            bail!(Request: "this is {}, and not a listing or bare bitcode; dxil-dump prints its listing",
+                input.form()
+            )
+        }
     };
     let (module, layout) =
         Module::read_with_layout(bitcode).map_err(|fault| fault.shifted(offset))?;

@@ -1,7 +1,8 @@
 //! The typed model of a DXIL shader: reflection, listings and edits.
 //!
 //! Start from [`Shader::parse`], and pass the shader to [`reflect::Reflection::of`] for its bindings,
-//! layouts and signatures, or to [`listing::write`] for its text. [`edit`] changes a file.
+//! layouts and signatures, or to [`listing::write`] for its text. [`edit`] changes a file,
+//! and [`build`] makes one from a module.
 //! [`Shader::program`] leads to the module itself, with its [`metadata`], [`ops`] and [`handles`].
 
 #![forbid(unsafe_code)]
@@ -11,7 +12,9 @@ mod model;
 mod rewrite;
 mod views;
 
-pub use analyses::{call_graph, derive, handles};
+pub use analyses::handles;
+#[doc(hidden)]
+pub use analyses::{call_graph, derive};
 pub use dxil_base::{Error, Result};
 #[doc(hidden)]
 pub use model::names::of_struct as struct_name;

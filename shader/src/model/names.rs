@@ -11,16 +11,22 @@ pub fn unmangled(name: &[u8]) -> &[u8] {
 }
 
 /// A struct's name without what the compiler put around it, as in `hostlayout.struct.Light.3`.
-pub fn of_struct(mut name: &[u8]) -> &[u8] {
-    for prefix in ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."] {
-        name = name.strip_prefix(prefix.as_bytes()).unwrap_or(name);
-    }
+pub fn of_struct(name: &[u8]) -> &[u8] {
+    let name = without_prefixes(name);
     let digits = name.iter().rev().take_while(|it| it.is_ascii_digit());
     match name[..name.len() - digits.count()].strip_suffix(b".") {
         // Only the number tells unnamed structs apart.
         Some(stem) if stem != b"anon" => stem,
         _ => name,
     }
+}
+
+/// A struct's name without what the compiler put before it.
+pub(crate) fn without_prefixes(mut name: &[u8]) -> &[u8] {
+    for prefix in ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."] {
+        name = name.strip_prefix(prefix.as_bytes()).unwrap_or(name);
+    }
+    name
 }
 
 /// Whether a struct, by its name in HLSL, is a resource or another of the language's objects.

@@ -1,8 +1,10 @@
 //! Putting new payloads back into the form that a shader came in.
 
+use std::borrow::Cow;
+
 use dxil_base::{Result, error};
 use dxil_container::{
-    Container, FourCc, Program,
+    Container, FourCc, Program, ShaderHash,
     input::{Form, Input, ShaderFile, Wrapper},
     pdb::Pdb,
 };
@@ -11,6 +13,22 @@ use dxil_container::{
 pub(crate) fn holds_module(tag: FourCc, payload: &[u8]) -> bool {
     matches!(tag, FourCc::DXIL | FourCc::ILDB)
         || tag == FourCc::STAT && Program::is_program(payload)
+}
+
+/// Makes the HASH among `payloads`, which stand for the input's parts, that of their program. A
+/// hash of the source stays.
+pub(crate) fn update_hash(input: &Input, payloads: &mut [Cow<'_, [u8]>]) -> Result<()> {
+    let parts = input.parts();
+    let place = |tag| parts.iter().position(|part| part.tag == tag);
+    if let (Some(program), Some(at)) = (place(FourCc::DXIL), place(FourCc::HASH)) {
+        let mut hash = parts[at].decode(ShaderHash::parse)?;
+        if !hash.includes_source() {
+            hash.digest =
+                ShaderHash::of_bitcode(Program::parse(&payloads[program])?.bitcode).digest;
+            payloads[at] = hash.to_bytes()?.into();
+        }
+    }
+    Ok(())
 }
 
 /// The input's parts, each with the payload of the same index, in its container or else a new one.

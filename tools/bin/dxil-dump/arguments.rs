@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
+use dxil_base::{Result, error};
+use dxil_shader::structs::{Language, Options};
 use dxil_tools::{Common, Inputs, Pdbs};
 
-use crate::structs::StructArguments;
 use crate::views::{self, View};
 
 const EXAMPLES: &str = "\
@@ -180,5 +181,51 @@ impl Arguments {
             chosen.push(views::LISTING);
         }
         chosen
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Structs", about = None, long_about = None)]
+pub struct StructArguments {
+    /// One source file with a struct for each buffer of all the shaders, and layout assertions
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = TEXT_ONLY)]
+    #[arg(conflicts_with_all = ["out_dir", "json", "sizes", "stats", "parts", "resources"])]
+    #[arg(conflicts_with_all = ["root_signature", "types"])]
+    structs: Option<Target>,
+
+    /// Put the structs in a namespace or module, such as game::shaders
+    #[arg(long, value_name = "NAME", requires = "structs")]
+    namespace: Option<String>,
+
+    /// Use the engine's own type for a scalar, vector or matrix, as in float3=glm::vec3
+    #[arg(long, value_name = "HLSL=TYPE", requires = "structs", value_parser = two_types)]
+    vector_type: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// A C++17 header
+    #[value(alias = "c++")]
+    Cpp,
+    /// Rust items, for a module or include!
+    Rust,
+}
+
+fn two_types(text: &str) -> Result<(String, String)> {
+    let pair = text.split_once('=');
+    let (hlsl, own) = pair.ok_or_else(|| error!("expected two types, as in float3=glm::vec3"))?;
+    Ok((hlsl.trim().into(), own.trim().into()))
+}
+
+impl StructArguments {
+    /// The options, if structs were asked for.
+    pub fn options(&self) -> Option<Options> {
+        let mut options = Options::new(match self.structs? {
+            Target::Cpp => Language::Cpp,
+            Target::Rust => Language::Rust,
+        });
+        options.namespace = self.namespace.clone();
+        options.types = self.vector_type.iter().cloned().collect();
+        Some(options)
     }
 }

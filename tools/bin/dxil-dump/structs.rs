@@ -2,59 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use dxil_base::{Result, bail, error};
-use dxil_shader::structs::{Language, Options, Structs};
+use dxil_base::{Result, bail};
+use dxil_shader::structs::{Options, Structs};
 use dxil_shader::{Shader, reflect::Reflection};
 use dxil_tools::{Opened, Report, Run, Status};
-
-use crate::arguments::TEXT_ONLY;
-
-#[derive(Args)]
-#[command(next_help_heading = "Structs", about = None, long_about = None)]
-pub struct StructArguments {
-    /// One source file with a struct for each buffer of all the shaders, and layout assertions
-    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = TEXT_ONLY)]
-    #[arg(conflicts_with_all = ["out_dir", "json", "sizes", "stats", "parts", "resources"])]
-    #[arg(conflicts_with_all = ["root_signature", "types"])]
-    structs: Option<Target>,
-
-    /// Put the structs in a namespace or module, such as game::shaders
-    #[arg(long, value_name = "NAME", requires = "structs")]
-    namespace: Option<String>,
-
-    /// Use the engine's own type for a scalar, vector or matrix, as in float3=glm::vec3
-    #[arg(long, value_name = "HLSL=TYPE", requires = "structs", value_parser = two_types)]
-    vector_type: Vec<(String, String)>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    /// A C++17 header
-    #[value(alias = "c++")]
-    Cpp,
-    /// Rust items, for a module or include!
-    Rust,
-}
-
-fn two_types(text: &str) -> Result<(String, String)> {
-    let pair = text.split_once('=');
-    let (hlsl, own) = pair.ok_or_else(|| error!("expected two types, as in float3=glm::vec3"))?;
-    Ok((hlsl.trim().into(), own.trim().into()))
-}
-
-impl StructArguments {
-    /// The options, if structs were asked for.
-    pub fn options(&self) -> Option<Options> {
-        let mut options = Options::new(match self.structs? {
-            Target::Cpp => Language::Cpp,
-            Target::Rust => Language::Rust,
-        });
-        options.namespace = self.namespace.clone();
-        options.types = self.vector_type.iter().cloned().collect();
-        Some(options)
-    }
-}
 
 /// Prints the source, unless a shader could not be added: half a header would hide that.
 pub fn print(paths: &[PathBuf], options: Options, run: &mut Run) {

@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=REGISTER")]
     pub rebind: Vec<Rebind>,
 
-    /// Remove groups of parts
+    /// Remove groups of parts, or names
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub strip: Vec<Group>,
 
@@ -99,6 +99,8 @@ pub enum Group {
     Rootsig,
     /// Private data (PRIV)
     Private,
+    /// Every name of yours that linking does not need; implies debug and reflection
+    Names,
 }
 
 impl From<Group> for Strip {
@@ -108,6 +110,7 @@ impl From<Group> for Strip {
             Group::Reflection => Self::Reflection,
             Group::Rootsig => Self::RootSignature,
             Group::Private => Self::Private,
+            Group::Names => Self::Names,
         }
     }
 }

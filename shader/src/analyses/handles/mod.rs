@@ -210,6 +210,7 @@ impl Program {
 
 impl Handles {
     /// Reads every function body, in time linear in the module. [`Program::handles`] does so once.
+    #[doc(hidden)]
     pub fn new(module: &Module, resources: &Resources, ops: &OpFunctions<'_>) -> Self {
         trace::trace(module, resources, &Ranges::new(module, resources), ops)
     }

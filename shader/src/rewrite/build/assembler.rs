@@ -96,7 +96,7 @@ impl<'a> Assembler<'a> {
         module.check_invariants()?;
         let mut program = Program::new(module);
         if program.is_high_level() {
-            bail!("this is a high-level module (dxc -fcgl), which only DXC can lower to DXIL");
+            bail!(Unsupported: "this is a high-level module (dxc -fcgl), which only DXC can lower to DXIL");
         }
         let header = Header::of(&program)?;
         let target = Target {

@@ -20,16 +20,16 @@ pub fn declare_operation(
 ) -> Result<GlobalId> {
     let operation = opcode
         .operation()
-        .ok_or_else(|| error!("{opcode} is no known opcode"))?;
+        .ok_or_else(|| error!(Request: "{opcode} is no known opcode"))?;
     let (wanted, given) = (operation.overloads.len(), overloads.len());
     if wanted != given {
-        bail!("{opcode} has {wanted} overloads, and {given} are given");
+        bail!(Request: "{opcode} has {wanted} overloads, and {given} are given");
     }
     if overloads
         .iter()
         .any(|ty| ty.index() >= module.types().len())
     {
-        bail!("an overload of {opcode} is no type of this module");
+        bail!(Request: "an overload of {opcode} is no type of this module");
     }
     let class = operation.class;
     let declared = [OpType::I32]
@@ -46,13 +46,13 @@ pub fn declare_operation(
     let instance = operation.instance(module, function_type);
     let Some(instance) = instance.filter(|it| it.is_allowed() && it.overloads() == overloads)
     else {
-        bail!("{opcode} has no overload of this type");
+        bail!(Request: "{opcode} has no overload of this type");
     };
     let mut name = Vec::new();
     instance.put_function_name(&mut name);
     match module.find_global(&name) {
         Some(function) if module[function].value_type == function_type => Ok(function),
-        Some(_) => bail!("the module has @{} with another type", printable(&name)),
+        Some(_) => bail!(Request: "the module has @{} with another type", printable(&name)),
         None => {
             let attributes = class.add_attributes(module);
             Ok(module.declare_function(name, function_type, Some(attributes)))
@@ -67,7 +67,7 @@ pub(super) fn add_op_type(
     overloads: &[TypeId],
 ) -> Result<TypeId> {
     let overload = |index: usize| {
-        let missing = || error!("{declared:?} needs an overload");
+        let missing = || error!(Request: "{declared:?} needs an overload");
         overloads.get(index).copied().ok_or_else(missing)
     };
     let (i1, i32) = (module.common.i1, module.common.i32);

@@ -57,8 +57,7 @@ impl Operations for Cursor<'_, '_> {
         let module = self.module();
         let wanted = module[module[function].value_type].parameters().len() - 1;
         if wanted != arguments.len() {
-            bail!(
-                "{opcode} takes {wanted} arguments, and {} are given",
+            bail!(Request: "{opcode} takes {wanted} arguments, and {} are given",
                 arguments.len()
             );
         }
@@ -157,7 +156,7 @@ fn from_variable(
     let module = cursor.module_mut();
     let variable = resource
         .global(module)
-        .ok_or_else(|| error!("the resource has no variable"))?;
+        .ok_or_else(|| error!(Request: "the resource has no variable"))?;
     let mut pointer = Value::Global(variable);
     if let Type::Array { element, .. } = module[module[variable].value_type] {
         let operands = [pointer, module.add_integer(32, 0), index];
@@ -199,7 +198,7 @@ fn constant_struct(module: &mut Module, declared: OpType, numbers: &[u32]) -> Re
         .map(|&member| module[member].integer_bits());
     let widths: Option<Vec<_>> = widths.collect();
     let Some(widths) = widths.filter(|widths| widths.len() == numbers.len()) else {
-        bail!("the module's {declared:?} is not the struct that DXIL defines");
+        bail!(Request: "the module's {declared:?} is not the struct that DXIL defines");
     };
     let member = |(bits, &number): (u32, &u32)| module.add_integer(bits, number.into());
     let members: Vec<_> = widths.into_iter().zip(numbers).map(member).collect();

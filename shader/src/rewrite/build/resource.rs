@@ -26,14 +26,13 @@ pub fn add_resource(
     let id = resources.of_class(ty.class).len() as u32;
     let binding = Binding::new(id, register.space, register.number, count);
     if register.class != ty.register_class() {
-        bail!("{register} is no register for a {}", ty.class);
+        bail!(Request: "{register} is no register for a {}", ty.class);
     }
     if count == 0 || binding.upper_bound() < register.number {
-        bail!("there is no range of {count} registers from {register}");
+        bail!(Request: "there is no range of {count} registers from {register}");
     }
     if let Some(taken) = overlapped(&resources, register, binding.upper_bound()) {
-        bail!(
-            "{} overlaps the resource at {taken}",
+        bail!(Request: "{} overlaps the resource at {taken}",
             register.through(binding.upper_bound())
         );
     }
@@ -81,7 +80,7 @@ fn symbol(module: &mut Module, name: &str, object: TypeId, count: u32) -> Result
         return Ok(module.add_constant(pointer, ConstantKind::Undef));
     }
     if name.is_empty() || module.find_global(name).is_some() {
-        bail!("a library's resource needs a name that no global has, and {name:?} is none");
+        bail!(Request: "a library's resource needs a name that no global has, and {name:?} is none");
     }
     let mut held = objects;
     if shader_model.at_least(6, 6) {
@@ -139,7 +138,7 @@ fn object_type(module: &mut Module, name: &str, ty: &ResourceType) -> Result<Typ
             (name, words(module, ty.stride))
         }
         (ResourceKind::STRUCTURED_BUFFER, _) if is_view => {
-            bail!("a structured buffer needs a stride")
+            bail!(Request: "a structured buffer needs a stride")
         }
         (kind, ResourceClass::UAV) if kind.is_feedback() => {
             (format!("class.{kind}<{}>", ty.feedback.0), word)
@@ -152,14 +151,14 @@ fn object_type(module: &mut Module, name: &str, ty: &ResourceType) -> Result<Typ
                 .unwrap_or("Buffer");
             (format!("class.{access}{object}<{element_name}>"), element)
         }
-        (kind, class) => bail!("a {kind} cannot be added as a {class}"),
+        (kind, class) => bail!(Request: "a {kind} cannot be added as a {class}"),
     };
     Ok(named_struct(module, name.as_bytes(), &[member]))
 }
 
 /// The name and the type of a texture's or typed buffer's elements.
 fn texel(module: &mut Module, ty: &ResourceType) -> Result<(String, TypeId)> {
-    let lacking = || error!("a {} needs an element type, and 1 to 4 components", ty.kind);
+    let lacking = || error!(Request: "a {} needs an element type, and 1 to 4 components", ty.kind);
     let name = names::of_scalar(ty.element_type, true).ok_or_else(lacking)?;
     let is_integer = (ComponentType::I1.0..=ComponentType::U64.0).contains(&ty.element_type.0)
         || matches!(

@@ -19,6 +19,7 @@
 
 mod coverage;
 mod handles;
+mod names;
 mod plan;
 mod rebind;
 mod request;
@@ -47,6 +48,9 @@ pub enum Strip {
     RootSignature,
     /// Private data.
     Private,
+    /// Every name that the user chose, in whatever part, and so debug information and reflection
+    /// too. Those that linking needs stay, and a warning lists them.
+    Names,
 }
 
 impl Strip {
@@ -57,6 +61,13 @@ impl Strip {
             Self::Reflection => &[FourCc::STAT, FourCc::RDEF],
             Self::RootSignature => &[FourCc::RTS0],
             Self::Private => &[FourCc::PRIV],
+            Self::Names => &[
+                FourCc::ILDB,
+                FourCc::SRCI,
+                FourCc::PDBI,
+                FourCc::STAT,
+                FourCc::RDEF,
+            ],
         }
     }
 }
@@ -134,7 +145,7 @@ impl Edit {
 
     /// Whether no change has been asked for.
     pub fn is_empty(&self) -> bool {
-        self.rebinds.is_empty() && !self.changes_parts() && !self.sign
+        self.rebinds.is_empty() && self.strips.is_empty() && !self.changes_parts() && !self.sign
     }
 
     /// Whether [`sign`](Self::sign) has been asked for.
@@ -154,8 +165,14 @@ impl Edit {
         rest.is_empty()
     }
 
+    fn strips_names(&self) -> bool {
+        self.strips.contains(&Strip::Names)
+    }
+
+    /// Whether it needs a form that has parts. Bare bitcode has names too.
     fn changes_parts(&self) -> bool {
-        self.strips.len() + self.removals.len() + self.new_parts.len() > 0
+        self.strips.iter().any(|strip| *strip != Strip::Names)
+            || self.removals.len() + self.new_parts.len() > 0
             || self.root_signature.is_some()
     }
 
@@ -173,18 +190,26 @@ impl Edit {
         let shader = Shader::new(input);
         let plan = Plan::new(&shader, &self.rebinds)?;
         let bytes = self.rewrite(shader.input(), &plan)?;
-        let warnings = warnings::about(self, &plan, &bytes);
+        let warnings = warnings::about(self, &plan, shader.input(), &bytes);
         Ok(Edited { bytes, warnings })
     }
 
     fn rewrite(&self, input: &Input, plan: &Plan) -> Result<Vec<u8>> {
         if let Some((offset, bitcode)) = input.bitcode() {
-            let moved = rebind::in_bitcode(bitcode, plan).map_err(|it| it.shifted(offset))?;
-            return reassemble::framed_bitcode(input, &moved);
+            let mut bitcode = rebind::in_bitcode(bitcode, plan).map_err(|it| it.shifted(offset))?;
+            if self.strips_names() {
+                (_, bitcode) = names::in_bitcode(&bitcode).map_err(|it| it.shifted(offset))?;
+            }
+            return reassemble::framed_bitcode(input, &bitcode);
         }
-        let payloads = rebind::in_parts(input, plan)?;
+        let mut payloads = rebind::in_parts(input, plan)?;
+        let mut revealing = Vec::new();
+        if self.strips_names() {
+            names::in_parts(input, &mut payloads)?;
+            revealing = names::revealing_parts(input);
+        }
         let mut container = reassemble::with_payloads(input, &payloads);
-        self.change_parts(&mut container)?;
+        self.change_parts(&mut container, &revealing)?;
         if container.parts.is_empty() && input.form() == Form::Parts {
             bail!("no part would be left");
         }
@@ -205,12 +230,16 @@ impl Edit {
         Ok(())
     }
 
-    fn change_parts<'a>(&'a self, container: &mut Container<'a>) -> Result<()> {
+    fn change_parts<'a>(
+        &'a self,
+        container: &mut Container<'a>,
+        revealing: &[FourCc],
+    ) -> Result<()> {
         if let Some(tag) = (self.removals.iter()).find(|&&tag| container.part(tag).is_none()) {
             bail!("there is no {tag} part to remove");
         }
         let stripped = self.strips.iter().flat_map(|strip| strip.tags());
-        for &tag in stripped.chain(&self.removals) {
+        for &tag in stripped.chain(&self.removals).chain(revealing) {
             container.remove_part(tag);
         }
         for (tag, given) in &self.new_parts {

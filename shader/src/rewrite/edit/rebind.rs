@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use dxil_base::{Result, bail};
 use dxil_bitcode::ir::Module;
-use dxil_container::{FourCc, Program, ShaderHash, input::Input, psv::Psv, rdat::RuntimeData};
+use dxil_container::{FourCc, Program, input::Input, psv::Psv, rdat::RuntimeData};
 
 use super::{Register, handles, plan::Plan};
-use crate::{metadata::Resources, reassemble::holds_module};
+use crate::{
+    metadata::Resources,
+    reassemble::{self, holds_module},
+};
 
 /// The payload of each part after the moves.
 pub(super) fn in_parts<'a>(input: &Input<'a>, plan: &Plan) -> Result<Vec<Cow<'a, [u8]>>> {
@@ -25,16 +28,7 @@ pub(super) fn in_parts<'a>(input: &Input<'a>, plan: &Plan) -> Result<Vec<Cow<'a,
         };
         *payload = part.decode(|bytes| rebind(bytes, plan))?.into();
     }
-
-    let place = |tag| parts.iter().position(|part| part.tag == tag);
-    if let (Some(program), Some(at)) = (place(FourCc::DXIL), place(FourCc::HASH)) {
-        let mut hash = parts[at].decode(ShaderHash::parse)?;
-        if !hash.includes_source() {
-            hash.digest =
-                ShaderHash::of_bitcode(Program::parse(&payloads[program])?.bitcode).digest;
-            payloads[at] = hash.to_bytes()?.into();
-        }
-    }
+    reassemble::update_hash(input, &mut payloads)?;
     Ok(payloads)
 }
 

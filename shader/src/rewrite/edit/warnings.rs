@@ -1,12 +1,12 @@
 //! What an edit leaves behind that its user may not expect.
 
-use dxil_container::{FourCc, ShaderKind, pdb};
+use dxil_container::{FourCc, ShaderKind, input::Input, pdb};
 
-use super::{Edit, Strip, coverage, plan::Plan};
-use crate::{Program, Shader, roundtrip};
+use super::{Edit, Strip, coverage, names, plan::Plan};
+use crate::{Program, Shader, build::strip, roundtrip};
 
 /// The warnings for an edit that gave these bytes.
-pub(super) fn about(edit: &Edit, plan: &Plan, edited: &[u8]) -> Vec<String> {
+pub(super) fn about(edit: &Edit, plan: &Plan, original: &Input, edited: &[u8]) -> Vec<String> {
     let shader = match Shader::parse(edited) {
         Ok(shader) => shader,
         Err(fault) => return vec![format!("the result cannot be read: {fault}")],
@@ -25,7 +25,10 @@ pub(super) fn about(edit: &Edit, plan: &Plan, edited: &[u8]) -> Vec<String> {
         Ok(uncovered) => warnings.extend(uncovered),
         Err(fault) => warnings.push(format!("the root signature was not checked: {fault}")),
     }
-    warnings.extend(leftovers(edit, plan, &shader).map(String::from));
+    match edit.strips_names() {
+        true => warnings.extend(names::warnings(original, &shader)),
+        false => warnings.extend(leftovers(edit, plan, &shader).map(String::from)),
+    }
     warnings
 }
 
@@ -36,7 +39,7 @@ fn leftovers(edit: &Edit, plan: &Plan, shader: &Shader) -> impl Iterator<Item = 
     let holds_pdb = private.is_some_and(|part| pdb::is_pdb(part.data));
     // Parts can be stripped from a program that cannot be read, so an error here is no warning.
     let program = || (shader.declarations().ok()).filter(|it| it.part() == Some(FourCc::DXIL));
-    let has_debug_information = |it: &Program| it.module().named("llvm.dbg.cu").is_some();
+    let has_debug_information = |it: &Program| strip::has_debug_information(it.module());
     let all = [
         (
             holds_pdb && strips(Strip::Debug),
@@ -52,11 +55,11 @@ fn leftovers(edit: &Edit, plan: &Plan, shader: &Shader) -> impl Iterator<Item = 
         ),
         (
             strips(Strip::Reflection) && program().is_some_and(has_needless_names),
-            "the program itself has the resources' names, which stay",
+            "the program itself has the resources' names, which stay unless names are stripped",
         ),
         (
             strips(Strip::Reflection) && program().is_some_and(is_library),
-            "a library keeps the names of its resources and functions, in its program and in RDAT",
+            "a library keeps the names of its resources and functions, in its program and in RDAT, unless names are stripped",
         ),
     ];
     (all.into_iter()).filter_map(|(applies, warning)| applies.then_some(warning))

@@ -42,6 +42,7 @@ pub fn write(shader: &Shader<'_>, out: &mut Vec<u8>) -> Result<()> {
 
 /// The comments on the instructions of one module.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Annotations<'a> {
     program: &'a Program,
     /// The module that has the names, which the program itself has often lost.

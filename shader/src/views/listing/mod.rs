@@ -18,6 +18,7 @@ mod subobjects;
 mod view_id;
 
 pub use bindings::Dialect;
+#[doc(hidden)]
 pub use comments::Comments;
 pub use comments::put_resource_type;
 
@@ -60,6 +61,7 @@ pub fn write(shader: &Shader<'_>, out: &mut Vec<u8>) -> Result<()> {
 
 /// Appends the listing, with what `annotate` appends after DXC's own comments on each instruction
 /// of the [`listed`] module.
+#[doc(hidden)]
 pub fn write_annotated(
     shader: &Shader<'_>,
     out: &mut Vec<u8>,

@@ -167,7 +167,7 @@ impl Collector<'_> {
             return Ok(None);
         };
         let Some(fields) = &resource.fields else {
-            bail!("its layout was stripped; use the shader's PDB or what dxc -Fre wrote");
+            bail!(Missing: "its layout was stripped; use the shader's PDB or what dxc -Fre wrote");
         };
         let is_lone_element = matches!(&fields[..], [only] if only.name == ELEMENT);
         if is_lone_element && packing == Packing::Tight && fields[0].fields.is_none() {

@@ -44,15 +44,15 @@ impl Options {
 
     pub(super) fn check(&self) -> Result<()> {
         if let Some(part) = self.namespaces().find(|part| !is_identifier(part)) {
-            bail!("{part:?} cannot be part of a namespace, which is written as in game::shaders");
+            bail!(Request: "{part:?} cannot be part of a namespace, which is written as in game::shaders");
         }
         let is_in_type = |letter: char| letter.is_ascii_alphanumeric() || "_:<>, ".contains(letter);
         for (hlsl, own) in &self.types {
             if !is_numeric_type(hlsl) {
-                bail!("{hlsl:?} is no scalar, vector or matrix of HLSL, such as float3 or half4x4");
+                bail!(Request: "{hlsl:?} is no scalar, vector or matrix of HLSL, such as float3 or half4x4");
             }
             if own.trim().is_empty() || !own.chars().all(is_in_type) {
-                bail!("{own:?} is not the name of a type, such as glm::vec3");
+                bail!(Request: "{own:?} is not the name of a type, such as glm::vec3");
             }
         }
         Ok(())
