@@ -12,8 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use dxil_base::{Context, Result, bail};
-use dxil_bitcode::{Layout, Module};
+use dxil_base::{Context, Error, Result, bail};
+use dxil_bitcode::{Layout, Module, SyntaxError};
 use dxil_container::Container;
 use dxil_container::input::{Form, Input, ShaderFile};
 use dxil_shader::{Program, Shader, build::Assembler};
@@ -48,13 +48,11 @@ pub struct Assembly {
 
 /// Assembles what `dxil-dump` or `dxc -Fc` prints, however it was saved, or bare bitcode.
 ///
-/// A fault in the text is an error with its line and column. An invalid shader is none: see
+/// A fault in the text is an error that gives the line and column, and shows the line. An invalid shader is none: see
 /// [`Assembly::report`].
 pub fn assemble(source: &[u8], options: &Options) -> Result<Assembly> {
     let file = options.like.map(ShaderFile::recognize).transpose();
-    let file = file
-        .map_err(dxil_base::Error::from)
-        .within(|| "the original")?;
+    let file = file.map_err(Error::from).within(|| "the original")?;
     let original = file
         .as_ref()
         .map(|file| file.input().map(Shader::new))
@@ -112,7 +110,7 @@ fn read(source: &[u8]) -> Result<(Module, Layout, Comments)> {
     let Ok(input) = Input::parse(source) else {
         let (text, ..) = encoding_rs::UTF_8.decode(source);
         return Ok((
-            Module::parse_text(text.as_bytes())?,
+            Module::assemble(text.as_bytes()).map_err(with_its_line)?,
             Layout::default(),
             Comments::of(&text),
         ));
@@ -132,6 +130,14 @@ fn read(source: &[u8]) -> Result<(Module, Layout, Comments)> {
     let (module, layout) =
         Module::read_with_layout(bitcode).map_err(|fault| fault.shifted(offset))?;
     Ok((module, layout, Comments::default()))
+}
+
+/// An error whose message ends in two more lines: the text, and a caret under the fault.
+fn with_its_line(fault: SyntaxError) -> Error {
+    let shown = fault.to_string();
+    let excerpt = shown.split_once('\n').unwrap_or_default().1;
+    let place = format!("line {}, column {}", fault.line, fault.column);
+    Error::new(format!("{}\n{excerpt}", fault.message)).within(place)
 }
 
 /// What a listing's comments show. They are not assembled, so the module must say it too.

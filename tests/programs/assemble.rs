@@ -209,9 +209,12 @@ fn a_typo_is_shown_and_nothing_is_written() {
         .unwrap()
         + 1;
     let (source, out) = (scratch.write("decal.ll", listing), scratch.path("out"));
-    run("dxil-as", [&source, "-o", &out])
-        .exits(2)
-        .says(&[&line.to_string(), "fmull"]);
+    run("dxil-as", [&source, "-o", &out]).exits(2).says(&[
+        &format!("line {line}, column "),
+        "expected an instruction",
+        "= fmull fast",
+        "   ^\n",
+    ]);
     assert!(!Path::new(&out).exists());
     assemble(read("forms/decal.dxil"), &[])
         .exits(2)

@@ -9,6 +9,7 @@ mod files;
 mod finding;
 mod gate;
 mod hlsl;
+mod names;
 mod rebind;
 mod reflect;
 mod root_signatures;

@@ -167,6 +167,11 @@ impl<'a, T: Field> Lists<'a, T> {
             _ => self.items.len().min(self.done + pairs),
         };
         let range = std::mem::replace(&mut self.done, end)..end;
+        if range.is_empty() && pairs > 0 {
+            // The validator refuses an empty list.
+            codec.discard();
+            return Ok(());
+        }
         codec.field_as(self.name, self.items, |list, codec| {
             codec.node(|codec| {
                 codec.selector(self.tag)?;

@@ -259,6 +259,10 @@ impl Codec for Encoder<'_> {
         Ok(())
     }
 
+    fn discard(&mut self) {
+        self.old();
+    }
+
     fn present(&mut self, has_value: bool) -> Result<bool> {
         if !has_value {
             self.raw(&mut None)?;

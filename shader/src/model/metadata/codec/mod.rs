@@ -191,6 +191,8 @@ pub(crate) trait Codec: Sized {
     fn raw(&mut self, value: &mut Operand) -> Result<()>;
     /// An operand that belongs to another record.
     fn skip(&mut self) -> Result<()>;
+    /// An operand that the value no longer has. Only an encoder meets one.
+    fn discard(&mut self) {}
 
     /// Whether the next operand is there. If not, this stands for its `null`.
     fn present(&mut self, has_value: bool) -> Result<bool>;

@@ -56,7 +56,7 @@ fn lists(shader: &Shader) -> Result<Vec<String>> {
             .filter(|resource| resource.register().is_none());
         lists.extend([
             list(
-                "exports, whose mangled names also tell their parameters' types",
+                "exports (mangled, with their namespaces and parameters' types)",
                 functions(program, true),
             ),
             list("imports", functions(program, false)),
