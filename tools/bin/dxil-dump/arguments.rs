@@ -190,7 +190,7 @@ pub struct StructArguments {
     /// One source file with a struct for each buffer of all the shaders, and layout assertions
     #[arg(long, value_name = "LANGUAGE", conflicts_with_all = TEXT_ONLY)]
     #[arg(conflicts_with_all = ["out_dir", "json", "sizes", "stats", "parts", "resources"])]
-    #[arg(conflicts_with_all = ["root_signature", "types"])]
+    #[arg(conflicts_with_all = ["root_signature", "make_root_signature", "types"])]
     structs: Option<Target>,
 
     /// Put the structs in a namespace or module, such as game::shaders
