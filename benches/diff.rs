@@ -6,9 +6,9 @@ mod support;
 mod synthetic;
 
 use divan::Bencher;
-use dxil_analysis::diff::{Options, Verdict, diff};
+use dxil_analysis::diff::{Options, Verdict, diff, fingerprint};
 use dxil_bitcode::{Layout, Module, ir::*};
-use dxil_container::{Container, FourCc};
+use dxil_container::{Container, FourCc, input::ShaderFile};
 use dxil_shader::{Shader, listing};
 use support::SHADERS;
 use synthetic::Shape;
@@ -45,7 +45,7 @@ fn edited(file: &[u8], change: impl FnOnce(&mut Module, &mut Body)) -> Vec<u8> {
     let bitcode = edited_bitcode(program.bitcode, change);
     let part = program.with_bitcode(&bitcode).to_bytes().unwrap();
     container.set_part(FourCc::DXIL, &part);
-    container.to_bytes().unwrap()
+    container.to_bytes_signed().unwrap()
 }
 
 fn edited_bitcode(bitcode: &[u8], change: impl FnOnce(&mut Module, &mut Body)) -> Vec<u8> {
@@ -89,6 +89,24 @@ fn largest_listing(bencher: Bencher) {
 #[divan::bench]
 fn largest_with_one_constant_changed(bencher: Bencher) {
     compare(bencher, largest(), &edited(largest(), change_a_constant));
+}
+
+/// `same` has both sides validated.
+#[divan::bench]
+fn largest_with_private_data_added(bencher: Bencher) {
+    let mut container = Container::parse(largest()).unwrap();
+    container.set_part(FourCc::PRIV, b"more");
+    let other = container.to_bytes_signed().unwrap();
+    bencher.bench_local(|| {
+        let found = diff(largest(), &other, &Options::default()).unwrap();
+        assert_eq!(found.verdict, Verdict::Same);
+    });
+}
+
+/// What `--duplicates` does once for each file.
+#[divan::bench]
+fn largest_fingerprint(bencher: Bencher) {
+    bencher.bench_local(|| fingerprint(&ShaderFile::recognize(largest()).unwrap()).unwrap());
 }
 
 #[divan::bench(args = SIZES)]

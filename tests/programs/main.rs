@@ -3,6 +3,7 @@
 mod annotate;
 mod assemble;
 mod diff;
+mod diff_reports;
 mod dump;
 mod edit;
 mod files;

@@ -4,7 +4,7 @@ use super::{
     Behaviour, Change, Diff, Failure, File, Options, SIDES, Subject, Verdict, behaviour, code,
     each_side, figures, interface, listing, pairing::Pairing, parts,
 };
-use dxil_container::input::ShaderFile;
+use dxil_container::{FourCc, input::ShaderFile};
 use dxil_shader::{ModulePart, Shader, reflect::Reflection};
 
 pub(super) fn files(files: [&File<'_>; 2], options: &Options) -> Result<Diff, Failure> {
@@ -133,21 +133,31 @@ fn subjects_and(
     };
     let programs = [old, new];
 
-    let mut code = code::Code::new(programs, &pairing)?;
-    if code.is_changed()
-        && let Some(by_id) = pairing.by_id(subjects)
-    {
-        code = code::Code::new(programs, &by_id)?;
-        pairing = by_id;
-    }
-    interface::compare(subjects, &pairing, options, &mut diff)?;
-    code::compare(subjects, programs, &code, &pairing, options, &mut diff)?;
-    if code.is_changed() {
-        figures::compare(programs, &mut diff);
+    if have_one_module(subjects) && pairing.resources.iter().all(|[old, new]| old == new) {
+        interface::compare(subjects, &pairing, options, &mut diff)?;
+    } else {
+        let mut code = code::Code::new(programs, &pairing)?;
+        if code.is_changed()
+            && let Some(by_id) = pairing.by_id(subjects)
+        {
+            code = code::Code::new(programs, &by_id)?;
+            pairing = by_id;
+        }
+        interface::compare(subjects, &pairing, options, &mut diff)?;
+        code::compare(subjects, programs, &code, &pairing, options, &mut diff)?;
+        if code.is_changed() {
+            figures::compare(programs, &mut diff);
+        }
     }
     if options.behaviour && diff.verdict > Verdict::Same {
         diff.behaviour = Some(behaviour::compare(subjects, programs, &pairing, options));
     }
     compare_tables(&mut diff);
     Ok(diff)
+}
+
+/// Whether the two DXIL parts are the same bytes, as they are after stripping.
+fn have_one_module(subjects: [Subject<'_>; 2]) -> bool {
+    let [old, new] = subjects.map(|subject| Some(subject.shader?.input().part(FourCc::DXIL)?.data));
+    old.is_some() && old == new
 }

@@ -51,6 +51,8 @@ pub struct Options {
     pub behaviour: bool,
     /// Whether a difference in behaviour comes with a pipeline file that shows it.
     pub witness: bool,
+    /// Whether hunks are of decompiled HLSL, where both sides can be written so.
+    pub hlsl: bool,
 }
 
 impl Default for Options {
@@ -62,6 +64,7 @@ impl Default for Options {
             names: false,
             behaviour: false,
             witness: false,
+            hlsl: false,
         }
     }
 }

@@ -46,7 +46,7 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// The counts of instructions, samples, loads and the like that are not what they were.
     pub figures: Vec<Figure>,
-    /// What could not be compared, for people to read.
+    /// What could not be compared or shown, for people to read.
     pub notes: Vec<String>,
     /// Whether the two behave alike, if [`Options::behaviour`](super::Options::behaviour) asks.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -179,6 +179,18 @@ impl fmt::Display for Change {
             _ => f.write_str("changed"),
         }?;
         line(&self.detail).map_or(Ok(()), |detail| write!(f, " ({detail})"))
+    }
+}
+
+impl Line {
+    pub(super) fn context(text: String, comment: String) -> Self {
+        Self {
+            action: None,
+            text,
+            comment,
+            emphasis: Vec::new(),
+            source: None,
+        }
     }
 }
 

@@ -46,7 +46,7 @@ pub use self::report::{Finding, Location, Report, SourceLine};
 pub use self::root_signature::RootSignatureNeeds;
 pub use self::rule::{Rule, Severity};
 
-pub(crate) use self::opened::{validate_parts, validate_shader};
+pub(crate) use self::opened::{Extent, validate_opened};
 
 /// Which rules to check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

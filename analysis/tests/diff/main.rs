@@ -1,6 +1,8 @@
 //! `same` is a promise: names and order never break it, and nothing that runs can keep it.
 
 mod changes;
+mod interface;
+mod parts;
 
 use std::{fs, sync::LazyLock};
 

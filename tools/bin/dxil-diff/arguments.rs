@@ -52,7 +52,7 @@ pub struct Arguments {
     /// Compare nothing else, and list the groups of shaders in DIR that are the same
     #[arg(long, value_name = "DIR", conflicts_with_all = [
         "old", "new", "fail_on", "max_growth", "ignore", "behaviour", "witness", "markdown", "html",
-        "shard",
+        "shard", "hlsl",
     ])]
     pub duplicates: Option<PathBuf>,
 
@@ -83,6 +83,10 @@ pub struct Arguments {
     /// Lines of context around changed code [default: 3]
     #[arg(short = 'U', long, value_name = "N", help_heading = "Output")]
     unified: Option<usize>,
+
+    /// Show changed code as decompiled HLSL
+    #[arg(long, help_heading = "Output")]
+    hlsl: bool,
 
     /// Print only one line for each file; in the other formats, leave out the lines of code
     #[arg(long, help_heading = "Output")]
@@ -135,7 +139,10 @@ impl Arguments {
     /// Whether a directory's report leaves out the code, and the shaders that behave as before.
     /// After a compiler upgrade, those would bury the few that matter.
     pub fn is_brief(&self) -> bool {
-        self.asks_behaviour() && self.format() == Format::Text && self.unified.is_none()
+        self.asks_behaviour()
+            && self.format() == Format::Text
+            && self.unified.is_none()
+            && !self.hlsl
     }
 
     pub fn options(&self, is_directory: bool) -> Options {
@@ -144,6 +151,7 @@ impl Arguments {
         options.context = shows_code.then_some(self.unified.unwrap_or(DEFAULT_CONTEXT));
         options.ignore_features = self.ignore.contains(&Ignorable::Features);
         options.ignore_shader_model = self.ignore.contains(&Ignorable::ShaderModel);
+        options.hlsl = self.hlsl;
         options.names = self.names;
         options.behaviour = self.asks_behaviour();
         options.witness = self.witness.is_some();

@@ -9,6 +9,7 @@ use std::{
 
 use dxil_analysis::diff::{File, Options, Verdict, diff_files, fingerprint};
 use dxil_base::{limits::DUPLICATE_CANDIDATES, put, text::printable};
+use dxil_container::input::ShaderFile;
 use dxil_tools::{Entry, Opened, Reader, Report, Run, highlight::HEADING};
 use serde::Serialize;
 
@@ -25,31 +26,47 @@ struct Group {
     smallest: usize,
 }
 
+/// A shader that may have a duplicate.
+struct Candidate {
+    entry: Entry,
+    /// One in source text is kept, since finding it again would take reading all the others.
+    kept: Option<ShaderFile<'static>>,
+}
+
+impl Candidate {
+    fn open(&self, reader: &mut Reader) -> Option<ShaderFile<'static>> {
+        // Whatever opening it has to say has been said.
+        let own = |opened: Opened, _: &mut Report| opened.file.ok().map(ShaderFile::into_owned);
+        let read = || reader.with_shader(&self.entry, &mut Report::default(), own)?;
+        self.kept.clone().or_else(read)
+    }
+}
+
 pub fn list(directory: &Path, how: &Arguments, run: &mut Run) {
     let entries = run.entries(&[directory]);
-    // Entries with one fingerprint, in the order of their first.
-    let mut candidates: Vec<Vec<Entry>> = Vec::new();
+    // Those with one fingerprint, in the order of their first.
+    let mut candidates: Vec<Vec<Candidate>> = Vec::new();
     let mut places = HashMap::new();
     run.each_shader(&entries, identify, |identified| {
-        if let Some((fingerprint, entry)) = identified {
+        if let Some((fingerprint, candidate)) = identified {
             let place = *places.entry(fingerprint).or_insert(candidates.len());
             candidates.resize_with(candidates.len().max(place + 1), Vec::new);
-            candidates[place].push(entry);
+            candidates[place].push(candidate);
         }
     });
     let shaders: usize = candidates.iter().map(Vec::len).sum();
     if shaders == 0 {
         return run.print(|report| report.trouble("no shader was found"));
     }
-    candidates.retain(|entries| entries.len() > 1);
+    candidates.retain(|alike| alike.len() > 1);
 
     let mut options = how.options(true);
     options.context = None;
     let [mut groups, mut copies, mut bytes] = [0; 3];
     run.each(
         &candidates,
-        |entries, reader, report| {
-            let found = confirm(entries, &options, reader, report);
+        |alike, reader, report| {
+            let found = confirm(alike, &options, reader, report);
             found.iter().for_each(|group| print(group, how, report));
             found
         },
@@ -75,27 +92,29 @@ pub fn list(directory: &Path, how: &Arguments, run: &mut Run) {
     });
 }
 
-fn identify(opened: Opened<'_>, report: &mut Report) -> Option<(u64, Entry)> {
-    if opened.file.as_ref().is_ok_and(|file| file.is_companion()) {
+fn identify(opened: Opened<'_>, report: &mut Report) -> Option<(u64, Candidate)> {
+    let entry = opened.entry.clone();
+    let mut complain = |fault| report.error(&entry.path, fault);
+    let file = opened.file.map_err(&mut complain).ok()?;
+    if file.is_companion() {
         return None;
     }
-    let found = opened.file.and_then(|file| fingerprint(&file));
-    let found = found.map_err(|fault| report.error(&opened.entry.path, fault));
-    Some((found.ok()?, opened.entry.clone()))
+    let fingerprint = fingerprint(&file).map_err(complain).ok()?;
+    let kept = (entry.array().is_some() || entry.is_stdin()).then(|| file.into_owned());
+    Some((fingerprint, Candidate { entry, kept }))
 }
 
 /// Sorts shaders with one fingerprint into groups. It is nearly always one.
 fn confirm(
-    entries: &[Entry],
+    alike: &[Candidate],
     options: &Options,
     reader: &mut Reader,
     report: &mut Report,
 ) -> Vec<Group> {
     let mut groups: Vec<(File, Group)> = Vec::new();
-    for entry in entries {
-        // Whatever opening it has to say has been said.
-        let own = |opened: Opened, _: &mut Report| opened.file.map(|file| file.into_owned());
-        let Some(Ok(file)) = reader.with_shader(entry, &mut Report::default(), own) else {
+    for candidate in alike {
+        let entry = &candidate.entry;
+        let Some(file) = candidate.open(reader) else {
             report.error(&entry.path, "it changed while it was being read");
             continue;
         };

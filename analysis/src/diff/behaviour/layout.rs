@@ -18,7 +18,7 @@ pub(super) struct Scalar<'a> {
 
 /// For a buffer whose layout has changed: by side, offset and size, a scalar's offset on the old side.
 #[derive(Clone)]
-pub(super) struct Moves(FxHashMap<(usize, u64, u32), u32>);
+pub(in crate::diff) struct Moves(FxHashMap<(usize, u64, u32), u32>);
 
 impl Moves {
     /// `None` if every field that both sides have is where it was.

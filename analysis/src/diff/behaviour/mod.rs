@@ -11,7 +11,7 @@ pub use answer::{Behaviour, BehaviourVerdict, Difference, Runs};
 use super::pairing::{ElementPair, Pairing};
 use super::{Options, Subject};
 use dxil_shader::{Program, metadata::SignatureElement, reflect::Field};
-use layout::Moves;
+pub(super) use layout::Moves;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 

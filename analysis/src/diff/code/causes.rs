@@ -5,15 +5,13 @@
 
 use super::{
     definition::{Definition, Word, lines},
-    moves::Moves,
     terms::Token,
 };
-use crate::diff::{Subject, pairing::Pairing};
+use crate::diff::{Subject, behaviour::Moves, pairing::Pairing};
 use dxil_bitcode::ir::{BinaryOp, Body, GlobalId, Instruction, Op, Value};
 use dxil_container::{ResourceKind, Version};
 use dxil_shader::{
     Program,
-    handles::Creation,
     metadata::ResourceType,
     ops::{Call, OpCall, Opcode, Operand},
 };
@@ -49,8 +47,12 @@ enum Meaning {
     /// A resource's pair, its element if that is fixed, whether the index is non-uniform, and an
     /// annotation that departs from the declaration.
     Handle(usize, Option<u32>, bool, Option<[u32; 2]>),
-    /// A byte of a resource in the new layout, or else one of the old layout that is gone.
-    Byte(usize, Result<u32, u32>),
+    /// A scalar of a resource by its offset on a side, which is the old side if both have it.
+    Scalar {
+        resource: usize,
+        side: usize,
+        offset: u32,
+    },
     Load,
     Store,
 }
@@ -80,7 +82,8 @@ impl Causes {
             ResourceCauses {
                 label: label.unwrap_or_else(|| format!("resource{number}")),
                 is_redeclared: declared[0] != declared[1],
-                moves: Moves::between([old, new]),
+                moves: (old.fields.as_deref().zip(new.fields.as_deref()))
+                    .and_then(|fields| Moves::between(fields.into())),
             }
         });
         let numbers = [0, 1].map(|side| {
@@ -289,7 +292,7 @@ impl Editor<'_> {
     /// The creation of a handle, or the annotation of `annotated`.
     fn handle(&mut self, value: Value, annotated: Option<Operand<'_>>) -> Option<Edit> {
         let handle = self.program.direct_handle(value, self.body)?;
-        let creation: Creation = handle.creation?;
+        let creation = handle.creation?;
         let position = creation.resource()?;
         let number = *self.causes.numbers[self.side].get(&position)?;
         let resource = &self.causes.resources[number];
@@ -332,12 +335,20 @@ impl Editor<'_> {
         Some((number, handle.ty?.kind))
     }
 
-    fn byte(&mut self, resource: usize, offset: u32) -> Word {
-        let byte = match &self.causes.resources[resource].moves {
-            Some(moves) if self.side == 0 => moves.new_offset(offset).ok_or(offset),
-            _ => Ok(offset),
+    fn scalar(&mut self, resource: usize, offset: u32) -> Word {
+        let (side, offset) = match &self.causes.resources[resource].moves {
+            Some(moves) => {
+                let mut sizes = [4, 2, 8].into_iter();
+                let old = sizes.find_map(|size| moves.old_offset(self.side, offset.into(), size));
+                old.map_or((self.side, offset), |old| (0, old))
+            }
+            None => (0, offset),
         };
-        self.causes.word(Meaning::Byte(resource, byte))
+        self.causes.word(Meaning::Scalar {
+            resource,
+            side,
+            offset,
+        })
     }
 
     /// A scalar that is taken from a cbuffer's row stands for its field, whichever row holds that.
@@ -359,7 +370,7 @@ impl Editor<'_> {
         let mut words = self.words(value)?.0.to_vec();
         words.extend([
             self.operand(row, load.handle())?,
-            self.byte(resource, offset),
+            self.scalar(resource, offset),
         ]);
         words.extend(term);
         Some(Edit::Replace(words))
@@ -386,7 +397,7 @@ impl Editor<'_> {
         let offset = call.element_offset()?;
         match self.sum(offset.value()) {
             Some((constant, term)) => {
-                words.push(self.byte(resource, constant));
+                words.push(self.scalar(resource, constant));
                 words.extend(term);
             }
             None => words.push(self.operand(value, offset)?),

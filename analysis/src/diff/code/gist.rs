@@ -36,13 +36,15 @@ pub(super) fn describe(both: [Function<'_>; 2]) -> String {
     });
     let rows = unmatched(&shapes);
     if rows.iter().all(Vec::is_empty) {
-        let is_reordered = unmatched(&definitions.map(dataflow))
-            .iter()
-            .all(Vec::is_empty);
-        return match is_reordered {
-            true => "the same instructions in another order".into(),
-            false => "the same instructions with other operands".into(),
+        let agree = |hashes: [Vec<u64>; 2]| unmatched(&hashes).iter().all(Vec::is_empty);
+        let how = if agree(definitions.map(|code| dataflow(code, true))) {
+            "in another order"
+        } else if agree(definitions.map(|code| dataflow(code, false))) {
+            "with operands swapped"
+        } else {
+            "with other operands"
         };
+        return format!("the same instructions {how}");
     }
     let odd = [0, 1].map(|side| instructions(both[side], &rows[side]));
     let mut growth = BTreeMap::<&str, i64>::new();
@@ -69,11 +71,18 @@ pub(super) fn describe(both: [Function<'_>; 2]) -> String {
     parts.join(", ")
 }
 
-/// A hash of each row with all that it is computed from.
-fn dataflow(code: &Definition) -> Vec<u64> {
+/// A hash of each row with all that it is computed from, and perhaps the order of its operands.
+fn dataflow(code: &Definition, is_ordered: bool) -> Vec<u64> {
     let mut hashes = Vec::with_capacity(code.len());
-    for row in 0..code.len() {
-        let own = hash(code.row(row), |used| hashes.get(used).copied().unwrap_or(0));
+    for row in (0..code.len()).map(|row| code.row(row)) {
+        let operand = |used: usize| hashes.get(used).copied().unwrap_or(0);
+        let own = match is_ordered {
+            true => hash(row, operand),
+            false => row
+                .chunks(1)
+                .map(|word| hash(word, operand))
+                .fold(0, u64::wrapping_add),
+        };
         hashes.push(own);
     }
     hashes

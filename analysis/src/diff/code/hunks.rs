@@ -1,11 +1,7 @@
 //! The rows that differ, with their context, as a unified diff.
 
-use super::{
-    align::Matching,
-    definition::Definition,
-    view::{Page, View},
-};
-use crate::diff::{Action, Failure, Hunk, Line, SIDES, Span};
+use super::{align::Matching, definition::Definition, view::View};
+use crate::diff::{Action, Failure, Hunk, Line, SIDES, Source, Span};
 use dxil_base::Result;
 use dxil_bitcode::ir::GlobalId;
 use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
@@ -14,8 +10,22 @@ use std::ops::Range;
 /// The most words of a line that are searched for what changed in it.
 const SEARCHED_WORDS: usize = 128;
 
-const UNSEEN: &str = "; differs in a struct, an attribute, metadata or what a number stands for";
+/// The rows of one side, as they are printed.
+pub(super) trait Text {
+    /// The remark on a line that is only in another place.
+    const MOVED: &'static str;
+    /// The remark on a line that differs though it reads the same.
+    const UNSEEN: &'static str;
 
+    /// A row's code, on one line.
+    fn text(&mut self, row: usize) -> Result<String>;
+    /// A row as a line of context.
+    fn line(&mut self, row: usize) -> Result<Line>;
+    /// The line of HLSL that a row was compiled from.
+    fn source(&mut self, row: usize) -> Option<Source>;
+}
+
+/// The hunks of one function or variable, as the listing has it.
 pub(super) fn between(
     code: [&Definition; 2],
     views: &mut [View<'_>; 2],
@@ -31,6 +41,15 @@ pub(super) fn between(
     if let [Some(old), Some(new)] = &mut pages {
         old.relabel(new, |row| matching.partner(0, row));
     }
+    write(code, matching, pages, context)
+}
+
+pub(super) fn write(
+    code: [&Definition; 2],
+    matching: Matching<'_>,
+    pages: [Option<impl Text>; 2],
+    context: usize,
+) -> Result<Vec<Hunk>, Failure> {
     let lengths = code.map(Definition::len);
     let groups = group_diff_ops(
         steps(&matching, lengths),
@@ -72,13 +91,13 @@ fn steps(matching: &Matching<'_>, lengths: [usize; 2]) -> Vec<DiffOp> {
     steps
 }
 
-struct Writer<'a, 'b, 'p> {
-    code: [&'b Definition; 2],
-    matching: Matching<'b>,
-    pages: [Option<Page<'a, 'p>>; 2],
+struct Writer<'a, P> {
+    code: [&'a Definition; 2],
+    matching: Matching<'a>,
+    pages: [Option<P>; 2],
 }
 
-impl<'a, 'p> Writer<'a, '_, 'p> {
+impl<P: Text> Writer<'_, P> {
     fn hunk(&mut self, steps: &[DiffOp]) -> Result<Hunk, Failure> {
         let mut lines = Vec::new();
         for step in steps {
@@ -109,7 +128,7 @@ impl<'a, 'p> Writer<'a, '_, 'p> {
     }
 
     fn changed_line(&mut self, side: usize, row: usize) -> Result<Option<Line>, Failure> {
-        let read = |page: &mut Page| Ok((page.line(row)?, page.source(row)));
+        let read = |page: &mut P| Ok((page.line(row)?, page.source(row)));
         let Some((mut line, source)) = self.on_page(side, read)? else {
             return Ok(None);
         };
@@ -122,7 +141,7 @@ impl<'a, 'p> Writer<'a, '_, 'p> {
             if side == 1 && line.text == other {
                 let has_moved = self.matching.are_equal([partner, row]);
                 let gap = if line.comment.is_empty() { "" } else { "  " };
-                let remark = if has_moved { "; moved" } else { UNSEEN };
+                let remark = if has_moved { P::MOVED } else { P::UNSEEN };
                 line.comment = format!("{}{gap}{remark}", line.comment);
             }
         }
@@ -132,7 +151,7 @@ impl<'a, 'p> Writer<'a, '_, 'p> {
     fn on_page<T>(
         &mut self,
         side: usize,
-        read: impl FnOnce(&mut Page<'a, 'p>) -> Result<T>,
+        read: impl FnOnce(&mut P) -> Result<T>,
     ) -> Result<Option<T>, Failure> {
         let read = self.pages[side].as_mut().map(read).transpose();
         read.map_err(|error| Failure {
@@ -145,7 +164,7 @@ impl<'a, 'p> Writer<'a, '_, 'p> {
 /// The words of `text` that are not in the same place in `other`.
 fn emphasis(text: &str, other: &str) -> Vec<Range<usize>> {
     fn words(text: &str) -> Vec<&str> {
-        let words = text.split([' ', ',', '(', ')', '[', ']', '{', '}']);
+        let words = text.split([' ', ',', '(', ')', '[', ']', '{', '}', ';']);
         words.filter(|word| !word.is_empty()).collect()
     }
     let (own, other) = (words(text), words(other));

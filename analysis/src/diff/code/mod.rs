@@ -5,13 +5,14 @@
 
 mod align;
 mod causes;
+mod changes;
 mod definition;
 mod facts;
 mod fingerprint;
 mod gist;
 mod globals;
+mod hlsl;
 mod hunks;
-mod moves;
 mod references;
 mod terms;
 mod view;
@@ -29,7 +30,6 @@ use facts::Fact;
 use globals::GlobalPair;
 use references::References;
 use terms::{Terms, Token, Translator};
-use view::View;
 
 pub(super) fn compare(
     subjects: [Subject<'_>; 2],
@@ -46,10 +46,21 @@ pub(super) fn compare(
             diff.rename(Verdict::Same, kind(modules[0], old), [&old_name, &new_name]);
         }
     }
-    let changed: Vec<_> = code.changed().collect();
-    if !changed.is_empty() {
+    let mut hlsl_hunks = None;
+    if code.is_changed() {
+        if let Some(context) = options.context.filter(|_| options.hlsl) {
+            match hlsl::between(subjects, context) {
+                Ok(hunks) => hlsl_hunks = Some(hunks),
+                Err(why) => diff.notes.push(format!("not shown as HLSL: {why}")),
+            }
+        }
         let causes = Causes::new(subjects, pairing, code.unused_token);
-        report(subjects, programs, code, &changed, causes, options, diff)?;
+        let context = options.context.filter(|_| hlsl_hunks.is_none());
+        changes::report(subjects, programs, code, causes, context, diff)?;
+    }
+    if let Some(hunks) = hlsl_hunks {
+        let change = Change::new(Verdict::Code, "HLSL", [None, None]);
+        diff.push(Change { hunks, ..change });
     }
     facts::compare([&code.facts[0], &code.facts[1]], options, diff);
     Ok(())
@@ -166,60 +177,4 @@ fn translate<'a>(
     };
     let definitions = pairs.iter().map(define).collect();
     Ok((definitions, translator.facts(program)?))
-}
-
-fn report(
-    subjects: [Subject<'_>; 2],
-    programs: [&Program; 2],
-    code: &Code,
-    changed: &[usize],
-    mut causes: Option<Causes>,
-    options: &Options,
-    diff: &mut Diff,
-) -> Result<(), Failure> {
-    let modules = programs.map(Program::module);
-    let mut views = options.context.map(|context| {
-        let view = |side: usize| View::new(subjects[side], programs, side, &code.pairs, changed);
-        (context, [0, 1].map(view))
-    });
-    for &index in changed {
-        let ids = code.pairs[index].ids;
-        let Some((module, id)) = (0..2)
-            .rev()
-            .find_map(|side| Some((modules[side], ids[side]?)))
-        else {
-            continue;
-        };
-        let subject = format!("{}{}", kind(module, id), name(module, id));
-        let present = ids.map(|id| id.map(|_| String::new()));
-        let mut change = Change::new(Verdict::Code, &subject, present);
-        let mut definitions = code.definitions.each_ref().map(|all| &all[index]);
-        let mut set_aside = None;
-        if let (Some(causes), [Some(old), Some(new)]) = (&mut causes, ids) {
-            let [old, new] = [(0, old), (1, new)]
-                .map(|(side, id)| causes.set_aside(side, programs[side], id, definitions[side]));
-            set_aside = old.zip(new);
-            let follows_the_model = code.pairs[index].is_resource && causes.follow_the_model();
-            if follows_the_model || set_aside.as_ref().is_some_and(|(old, new)| old == new) {
-                diff.push(change.with_detail(causes.describe()));
-                continue;
-            }
-        }
-        if let Some((old, new)) = &set_aside {
-            definitions = [old, new];
-        }
-        if let ([Some(old), Some(new)], Some(_)) = (ids, module[id].body()) {
-            let function = |side: usize, id| gist::Function {
-                program: programs[side],
-                id,
-                definition: definitions[side],
-            };
-            change.detail = Some(gist::describe([function(0, old), function(1, new)]));
-        }
-        if let Some((context, views)) = &mut views {
-            change.hunks = hunks::between(definitions, views, ids, *context)?;
-        }
-        diff.push(change);
-    }
-    Ok(())
 }

@@ -3,6 +3,7 @@
 use super::{
     definition::{Definition, lines},
     globals::GlobalPair,
+    hunks::Text,
 };
 use crate::diff::{Line, Source, Subject};
 use dxil_base::{
@@ -219,8 +220,19 @@ impl Page<'_, '_> {
         }
     }
 
-    /// A row's code, on one line.
-    pub fn text(&mut self, row: usize) -> Result<String> {
+    fn taken(&mut self) -> Result<String> {
+        self.remarks.size += self.buffer.len();
+        OUTPUT_SIZE.check(self.remarks.size)?;
+        Ok(printable(&self.buffer).into_owned())
+    }
+}
+
+impl Text for Page<'_, '_> {
+    const MOVED: &'static str = "; moved";
+    const UNSEEN: &'static str =
+        "; differs in a struct, an attribute, metadata or what a number stands for";
+
+    fn text(&mut self, row: usize) -> Result<String> {
         let out = &mut self.buffer;
         out.clear();
         match (self.rows[row], &self.function) {
@@ -247,8 +259,7 @@ impl Page<'_, '_> {
         self.taken()
     }
 
-    /// A row as a line of context.
-    pub fn line(&mut self, row: usize) -> Result<Line> {
+    fn line(&mut self, row: usize) -> Result<Line> {
         let text = self.text(row)?;
         self.buffer.clear();
         if let (Value::Instruction(id), Some(function)) = (self.rows[row], &self.function) {
@@ -259,22 +270,10 @@ impl Page<'_, '_> {
             self.buffer
                 .drain(..self.buffer.len() - self.buffer.trim_ascii_start().len());
         }
-        Ok(Line {
-            action: None,
-            text,
-            comment: self.taken()?,
-            emphasis: Vec::new(),
-            source: None,
-        })
+        Ok(Line::context(text, self.taken()?))
     }
 
-    fn taken(&mut self) -> Result<String> {
-        self.remarks.size += self.buffer.len();
-        OUTPUT_SIZE.check(self.remarks.size)?;
-        Ok(printable(&self.buffer).into_owned())
-    }
-
-    pub fn source(&mut self, row: usize) -> Option<Source> {
+    fn source(&mut self, row: usize) -> Option<Source> {
         let instruction = self.function.as_ref()?.body().instruction(self.rows[row])?;
         let location = &self.module[instruction.location?];
         let file = plain_path(self.module.file_name(location)?);

@@ -1,6 +1,6 @@
 //! The layouts of buffers and of other structs.
 
-use super::properties;
+use super::{clipped, properties};
 use crate::diff::{Diff, Options, Verdict, pairing};
 use dxil_shader::reflect::Field;
 use rustc_hash::FxHashMap;
@@ -59,6 +59,7 @@ impl Layouts {
         if fields[0] == fields[1] && starts[0] == starts[1] {
             return;
         }
+        let path = clipped(path);
         for pair in pairing::fields(fields, starts) {
             let name = pair[1].or(pair[0]).map_or("", |field| &field.name);
             let subject = format!("{path}.{name}");

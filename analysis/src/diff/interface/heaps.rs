@@ -6,7 +6,7 @@ use dxil_bitcode::ir::{Body, GlobalId, Op, Value};
 use dxil_container::ResourceKind;
 use dxil_shader::{
     Program,
-    handles::Origin,
+    handles::{Origin, Usage},
     listing::put_resource_type,
     metadata::ResourceType,
     ops::{Call, Opcode},
@@ -56,6 +56,9 @@ pub(super) fn of_function(
     let Some(body) = program.module()[function].body() else {
         return Vec::new();
     };
+    let accesses = program.handles().accesses(function).iter();
+    let counting = accesses.filter(|access| access.usage.contains(Usage::COUNTER));
+    let with_counter: BTreeSet<_> = counting.map(|access| access.handle).collect();
     let mut found = BTreeSet::new();
     for (id, call) in program.ops().calls(body) {
         let handle = (call.opcode == Opcode::ANNOTATE_HANDLE)
@@ -64,6 +67,7 @@ pub(super) fn of_function(
             continue;
         };
         ty.alignment_log2 = 0;
+        ty.has_counter |= with_counter.contains(&Value::Instruction(id));
         let from_buffer = || {
             let (position, byte) = word_of_cbuffer(program, function, body, handle.index?)?;
             let resource = *numbers.get(&position)?;

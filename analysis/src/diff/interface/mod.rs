@@ -12,6 +12,7 @@ mod resources;
 mod structs;
 
 use super::{Diff, Failure, Options, Subject, Verdict, pairing::Pairing, pairs::Pairs};
+use dxil_base::limits::FINDING_TEXT;
 use dxil_container::DigestState;
 use dxil_shader::{metadata::ShaderFlags, reflect::Reflection};
 
@@ -112,6 +113,11 @@ fn compare_provenance(both: [&Reflection; 2], diff: &mut Diff) {
             diff.compare(verdict, subject, values);
         }
     }
+}
+
+/// The start of a name that is repeated in the subjects of any number of changes.
+fn clipped(name: &str) -> &str {
+    &name[..name.floor_char_boundary(FINDING_TEXT.max)]
 }
 
 /// The sides for which something holds, as the subject and verb of a clause.

@@ -1,7 +1,7 @@
 //! What only the code says of the interface: what each function that the application or a linker
 //! names needs of them, itself or through the functions that it calls.
 
-use super::{heaps, resources, structs};
+use super::{clipped, heaps, resources, structs};
 use crate::diff::{
     Diff, Failure, Options, Subject, Verdict, each_side, pairing::Pairing, pairs::Pairs,
 };
@@ -60,7 +60,10 @@ pub(super) fn compare(
         };
         let needs = each_side(|side| finders[side].of_root([old, new][side]))?;
         let owner = match is_library {
-            true => format!("{}: ", String::from_utf8_lossy(unmangled(new.name))),
+            true => format!(
+                "{}: ",
+                clipped(&String::from_utf8_lossy(unmangled(new.name)))
+            ),
             false => String::new(),
         };
         let needs = needs.each_ref();

@@ -1,6 +1,6 @@
 //! The resources that the application binds.
 
-use super::{fields::Layouts, properties, sides_that_are};
+use super::{clipped, fields::Layouts, properties, sides_that_are};
 use crate::diff::{
     Diff, Options, Verdict,
     pairing::{Pairing, UNBOUND},
@@ -59,7 +59,8 @@ pub(super) fn compare(
 /// The new name, or else the old name, or else the old register.
 pub(super) fn name(pair: Pair<'_, Resource>) -> String {
     let sides = || pair.into_iter().flatten();
-    let name = sides().rev().find_map(|resource| resource.name.clone());
+    let name = sides().rev().find_map(|resource| resource.name.as_deref());
+    let name = name.map(|name| clipped(name).to_owned());
     name.or_else(|| sides().next().map(binding))
         .unwrap_or_default()
 }

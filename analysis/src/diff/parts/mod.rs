@@ -85,9 +85,8 @@ impl<'a> Parts<'a> {
                     // A driver may know what we do not.
                     let present = pair.map(|part| part.map(|_| String::new()));
                     diff.push(Change::new(Verdict::Code, &name, present));
-                    let why = format!("what {name} means");
                     doubt_behaviour(&format!("{name} is unknown"), options, diff);
-                    diff.not_compared(why);
+                    diff.not_compared("what unknown parts mean");
                 }
                 (Some(_), [Some(old), Some(new)]) => {
                     if let Err(fault) = self.compare_contents(&name, [old, new], options, diff) {
@@ -102,17 +101,11 @@ impl<'a> Parts<'a> {
                 }
             }
         }
-        match self.is_loadable {
-            [true, true] => self.compare_fit(diff),
-            [false, false] => {}
-            [_, is_new] => diff.not_compared(format!(
-                "the runtime's parts, which the {} side lacks",
-                SIDES[usize::from(!is_new)]
-            )),
+        if let [false, true] | [true, false] = self.is_loadable {
+            let side = SIDES[usize::from(self.is_loadable[0])];
+            diff.not_compared(format!("the runtime's parts, which the {side} side lacks"));
         }
-        if diff.verdict == Verdict::Same {
-            self.compare_validity(diff);
-        }
+        self.compare_validity(diff);
         if diff.verdict > Verdict::Same && diff.behaviour.is_none() {
             doubt_behaviour("the code is the same, but its parts differ", options, diff);
         }

@@ -2,8 +2,9 @@
 
 use super::{Parts, is_for_runtime};
 use crate::diff::{Change, Diff, SIDES, Verdict};
-use crate::validate::{self, Finding, Report, Rule, Severity};
+use crate::validate::{Extent, Finding, Report, Rule, Severity, validate_opened};
 use dxil_container::{DigestState, FourCc, psv::Psv};
+use dxil_shader::ModulePart;
 use std::collections::BTreeMap;
 
 /// A rule, the part that breaks it, and what tells apart faults that have no part.
@@ -13,45 +14,49 @@ type Key = (Rule, Option<String>, Option<String>);
 type Faults = BTreeMap<Key, Finding>;
 
 impl Parts<'_> {
-    /// A shader whose parts do not fit its module cannot be loaded, whatever its code does.
-    pub(super) fn compare_fit(&self, diff: &mut Diff) {
-        if diff.verdict == Verdict::Interface {
+    /// A shader whose parts do not fit its module cannot be loaded, whatever its code does. And as
+    /// the last guard of `same`, no difference is harmless if it makes a valid file invalid.
+    pub(super) fn compare_validity(&self, diff: &mut Diff) {
+        let Some(extent) = self.extent(diff.verdict) else {
             return;
-        }
+        };
         let faults = [0, 1].map(|side| {
-            let mut faults = self.faults(side, validate::validate_parts(self.shaders[side]));
-            faults.retain(|(_, part, _), _| tag(part).is_none_or(is_for_runtime));
+            let mut faults = self.faults(side, validate_opened(self.shaders[side], extent));
+            if extent == Extent::RuntimeParts {
+                faults.retain(|(_, part, _), _| tag(part).is_none_or(is_for_runtime));
+            }
             faults
         });
         self.report_new_faults(&faults, diff);
 
         // What we have read of a part that fits neither module may not be all that it says.
-        for (tag, pair) in &self.changed {
-            let is_faulty = |faults: &Faults| {
-                let mut parts = faults.keys().map(|(_, part, _)| self::tag(part));
-                parts.any(|part| part == Some(*tag))
-            };
-            let is_in_both = pair.iter().all(Option::is_some) && *tag != FourCc::DXIL;
-            if diff.verdict == Verdict::Same && is_in_both && faults.iter().all(is_faulty) {
-                let change = Change::new(Verdict::Code, &format!("part {tag}"), [None, None]);
+        for &(changed, _) in &self.changed {
+            let is_faulty =
+                |faults: &Faults| faults.keys().any(|(_, part, _)| tag(part) == Some(changed));
+            let is_table = is_for_runtime(changed) && changed != FourCc::DXIL;
+            if diff.verdict == Verdict::Same && is_table && faults.iter().all(is_faulty) {
+                let change = Change::new(Verdict::Code, &format!("part {changed}"), [None, None]);
                 diff.push(change.with_detail("it fits neither side's module"));
             }
         }
     }
 
-    /// The last guard of `same`: no difference is harmless if it makes a valid file invalid.
-    pub(super) fn compare_validity(&self, diff: &mut Diff) {
+    /// How much validation could still make this verdict worse.
+    fn extent(&self, verdict: Verdict) -> Option<Extent> {
         let forms = self.shaders.map(|shader| shader.input().form());
-        // Each form is held to other rules.
-        if forms[0] == forms[1] && self.is_loadable[0] == self.is_loadable[1] {
-            let options = validate::Options::default();
-            let faults = [0, 1].map(|side| {
-                self.faults(
-                    side,
-                    validate::validate_shader(self.shaders[side], &options),
-                )
-            });
-            self.report_new_faults(&faults, diff);
+        let has_one_module = self.changed.iter().all(|&(tag, _)| tag != FourCc::DXIL);
+        match (verdict, self.is_loadable) {
+            (Verdict::Code, [true, true]) => Some(Extent::RuntimeParts),
+            (Verdict::Same, [true, true])
+                if has_one_module && self.shaders[0].has(ModulePart::Program) =>
+            {
+                Some(Extent::AllParts)
+            }
+            // Each form is held to other rules.
+            (Verdict::Same, [old, new]) if old == new && forms[0] == forms[1] => {
+                Some(Extent::Everything)
+            }
+            _ => None,
         }
     }
 
@@ -87,14 +92,15 @@ impl Parts<'_> {
         for (side, other) in [(0, 1), (1, 0)] {
             let [own, others] = [side, other].map(|side| &self.reflections[side]);
             // An older validator signed it under rules of its own, so the runtime may well load it.
+            let validators = own.validator_version.zip(others.validator_version);
             let is_from_older_rules = own.digest == Some(DigestState::Valid)
-                && own.validator_version < others.validator_version;
-            let verdict = match is_from_older_rules {
-                true => Verdict::Code,
-                false => Verdict::Interface,
-            };
+                && validators.is_some_and(|(own, other)| own < other);
             let alone = faults[side].iter();
             for ((rule, part, _), finding) in alone.filter(|it| !faults[other].contains_key(it.0)) {
+                let verdict = match is_from_older_rules && *rule != Rule::CONTAINER_PART_MISSING {
+                    true => Verdict::Code,
+                    false => Verdict::Interface,
+                };
                 let subject = part
                     .as_ref()
                     .map_or("file".into(), |tag| format!("part {tag}"));

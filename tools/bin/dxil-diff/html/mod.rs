@@ -16,7 +16,7 @@ use crate::{
 
 const STYLE: &str = include_str!("style.css");
 
-/// A section with more shaders starts folded, as does each shader of a page with more.
+/// A section with more shaders starts folded unless it is the first, as does each shader of a page with more.
 const UNFOLDED_SECTION: usize = 40;
 const UNFOLDED_SHADERS: usize = 5;
 
@@ -38,8 +38,9 @@ pub fn write(names: &[String; 2], tally: &Tally, ranked: &[Compared], out: &mut 
     let mut numbers = 0..;
     for section in sections {
         let rank = Rank::of(&section[0]);
-        let is_open = section.len() <= UNFOLDED_SECTION
-            && (rank < Rank::Agrees || ranked.len() <= UNFOLDED_SHADERS);
+        let is_short = section.len() <= UNFOLDED_SECTION;
+        let is_open = rank == Rank::of(&ranked[0]) && rank < Rank::Identical
+            || is_short && (rank < Rank::Agrees || ranked.len() <= UNFOLDED_SHADERS);
         put!(
             out,
             "<details class=\"section\"{}>",
