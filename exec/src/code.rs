@@ -399,6 +399,13 @@ impl Code {
             .chain(self.outputs_of(instruction))
     }
 
+    /// Whether all lanes have it for good. It holds once registers are shared, when the constants
+    /// come first.
+    pub fn is_constant(&self, component: Component) -> bool {
+        let last = self.constants.last().map_or(Register::UNDEF, |last| last.0);
+        component.low <= last && component.high <= last
+    }
+
     pub fn end(&self) -> Address {
         self.instructions.len() as Address - 1
     }

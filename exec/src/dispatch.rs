@@ -18,6 +18,9 @@ use crate::{Executable, Host, Outcome, Step, Wanted};
 /// The batches that each thread runs before the journals are replayed.
 const ROUND: u64 = 16;
 
+/// About the steps that take as long as it does to record and replay one entry of a journal.
+const STEPS_PER_ENTRY: u64 = 32;
+
 struct Run<'a, 'm> {
     executable: &'a Executable<'a>,
     layout: &'a Layout<'a>,
@@ -134,14 +137,18 @@ impl Run<'_, '_> {
                 continue;
             }
             let end = layout.batches().min(next + ROUND * workers.len() as u64);
-            let mut repeated = 0;
+            let mut wasted = 0;
             for (batch, result) in self.run_side_by_side(&mut workers, next..end) {
-                if self.outcome.exceeded.is_none() && !self.commit(batch, result) {
+                let has_paid = result.as_ref().is_some_and(|(journal, outcome)| {
+                    journal.size() as u64 * STEPS_PER_ENTRY < outcome.steps
+                });
+                let must_repeat = self.outcome.exceeded.is_none() && !self.commit(batch, result);
+                if must_repeat {
                     self.run_alone(machine, batch)?;
-                    repeated += 1;
                 }
+                wasted += u64::from(must_repeat || !has_paid);
             }
-            if repeated * 2 > end - next {
+            if wasted * 2 > end - next {
                 workers.clear();
             }
             next = end;

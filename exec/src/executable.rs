@@ -42,7 +42,7 @@ impl<'a> Executable<'a> {
         }
         let (stage, entry_point) = choose_entry(program, options.entry.as_deref())?;
         if !STAGES.contains(&stage) {
-            bail!(Unsupported: "a {stage} shader cannot be run, only a compute, vertex or pixel shader");
+            bail!(Unsupported: "{stage} shaders cannot be run: only compute, vertex and pixel shaders can");
         }
         let threads = match stage {
             ShaderKind::COMPUTE => group_size(entry_point)?,
@@ -134,14 +134,15 @@ fn choose_entry<'a>(
     }
     let shaders: Vec<_> = program.shaders()?.collect();
     let name = |entry: &EntryPoint| printable(unmangled(&program.module()[entry.name]));
-    let found = match (wanted, &shaders[..]) {
-        (_, []) => bail!(Missing: "the library has no shader"),
-        (None, [only]) => Some(only),
+    let runnable: Vec<_> = (shaders.iter().filter(|shader| STAGES.contains(&shader.0))).collect();
+    let found = match (wanted, &runnable[..]) {
+        (_, []) => bail!(Unsupported: "the library has no compute, vertex or pixel shader"),
+        (None, &[only]) => Some(only),
         (None, _) => None,
         (Some(wanted), _) => shaders.iter().find(|(_, entry)| name(entry) == wanted),
     };
     found.copied().ok_or_else(|| {
-        let names: Vec<_> = shaders.iter().map(|(_, entry)| name(entry)).collect();
+        let names: Vec<_> = runnable.iter().map(|(_, entry)| name(entry)).collect();
         let names = names.join(", ");
         match wanted {
             Some(wanted) => error!(Request: "the library has no shader {wanted:?}, but {names}"),

@@ -61,18 +61,15 @@ impl Care {
     }
 
     pub fn choose_kernels(&self, code: &mut Code) {
-        let last_constant = code.constants.last();
-        let last_constant = last_constant.map_or(Register::UNDEF, |constant| constant.0);
         for (at, &is_careful) in self.0.iter().enumerate() {
             let instruction = &code.instructions[at];
             let (inputs, outputs) = (code.inputs_of(instruction), code.outputs_of(instruction));
-            let mut registers = inputs.iter().flat_map(|input| input.registers());
             let faster = match instruction.action {
                 Action::Compute { function, .. } => {
                     Kernel::of(function, is_careful, inputs, outputs[0]).map(Action::Kernel)
                 }
-                Action::Access(Access::Load(scalar)) => registers
-                    .all(|register| register <= last_constant)
+                Action::Access(Access::Load(scalar)) => (inputs.iter())
+                    .all(|&input| code.is_constant(input))
                     .then_some(Action::UniformLoad(scalar)),
                 _ => None,
             };

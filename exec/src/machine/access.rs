@@ -16,6 +16,35 @@ const ROW: u64 = 16;
 /// The bytes in the largest texel.
 const TEXEL: usize = 32;
 
+/// Where accesses to a buffer with no format start.
+#[derive(Clone, Copy)]
+pub(super) struct Addressing {
+    /// The bytes that each of the two coordinates counts.
+    strides: [u64; 2],
+    /// The bits of an offset that are not below its alignment. The others are ignored.
+    kept: u64,
+}
+
+impl Addressing {
+    #[inline(always)]
+    pub fn of(view: &View, scalar: Scalar) -> Self {
+        Self {
+            strides: match view.kind {
+                ResourceKind::STRUCTURED_BUFFER => [view.stride.into(), 1],
+                ResourceKind::CBUFFER => [ROW, 1],
+                _ => [1, 0],
+            },
+            kept: !(scalar.size().min(4) as u64 - 1),
+        }
+    }
+
+    #[inline(always)]
+    pub fn start(self, x: u32, y: u32) -> usize {
+        let start = u64::from(x) * self.strides[0] + u64::from(y) * self.strides[1];
+        usize::try_from(start & self.kept).unwrap_or(usize::MAX)
+    }
+}
+
 /// One lane's use of one resource.
 struct Lane<'a, 'd, 'm> {
     index: usize,
@@ -34,6 +63,9 @@ impl Machine<'_> {
         outputs: &[Component],
         device: &mut Device<'_, '_>,
     ) -> Result<(), Stop> {
+        if self.access_words(access, inputs, outputs, device)? {
+            return Ok(());
+        }
         if self.registers.has_shadows() {
             self.check_uniformity(inputs[0]);
         }
@@ -135,17 +167,10 @@ impl Machine<'_> {
         std::array::from_fn(|n| self.registers.word(lane.inputs[first + n], lane.index))
     }
 
-    /// Where an access to a buffer with no format starts. The bits below its alignment are ignored.
     #[inline(always)]
     fn start(&self, lane: &Lane<'_, '_, '_>, scalar: Scalar) -> usize {
-        let [x, y] = self.words(lane, 0).map(u64::from);
-        let start = match lane.view.kind {
-            ResourceKind::STRUCTURED_BUFFER => x * u64::from(lane.view.stride) + y,
-            ResourceKind::CBUFFER => x * ROW + y,
-            _ => x,
-        };
-        let aligned = start & !(scalar.size().min(4) as u64 - 1);
-        usize::try_from(aligned).unwrap_or(usize::MAX)
+        let [x, y] = self.words(lane, 0);
+        Addressing::of(lane.view, scalar).start(x, y)
     }
 
     #[inline(always)]

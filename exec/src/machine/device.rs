@@ -145,6 +145,10 @@ impl<'m> Device<'_, 'm> {
 }
 
 impl Journal {
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Does the writes, if each read gives what it gave. Otherwise it changes nothing.
     pub fn replay(mut self, bindings: &mut Bindings<'_>) -> bool {
         for position in 0..self.entries.len() {

@@ -12,6 +12,7 @@ mod schedule;
 mod stage;
 mod variables;
 mod wave;
+mod words;
 
 use dxil_base::Error;
 

@@ -10,7 +10,7 @@ use crate::{Outcome, Written};
 /// The state of a batch that depends on its stage.
 pub(super) struct Stage {
     pub launched: Lanes,
-    helpers: Lanes,
+    pub helpers: Lanes,
     discarded: Lanes,
     /// The `SV_GroupID` of each group.
     groups: Vec<[u32; 3]>,
