@@ -97,6 +97,9 @@ impl Lowering<'_> {
                 Ok(whole)
             }
             (Op::ExtractElement, &[vector, index]) => {
+                if let Some(element) = self.known_element(vector, index) {
+                    return Ok(smallvec![element]);
+                }
                 let mut result = Component::UNDEF;
                 for (position, element) in self.value(vector)?.into_iter().enumerate() {
                     result = self.if_index_is(index, position, [element, result])?;

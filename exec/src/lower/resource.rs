@@ -78,6 +78,7 @@ impl Lowering<'_> {
         let is_cbuffer = matches!(call, Call::CBufferLoad(_) | Call::CBufferLoadLegacy(_));
         let scalar = self.first_scalar(call.ty)?;
         let length = self.leaves(call.ty)?.len() - usize::from(!is_cbuffer);
+        self.charge(length)?;
         let count = masked_count(call, length)?;
         let level = match call {
             Call::TextureLoad(load) => self.optional(Some(load.mip_level_or_sample()))?,

@@ -23,9 +23,8 @@ pub(super) struct Leaf {
 
 impl Lowering<'_> {
     pub(super) fn leaves(&mut self, ty: TypeId) -> Result<Rc<[Leaf]>> {
-        if let Some(known) = self.leaves.get(&ty).cloned() {
-            self.charge(known.len())?;
-            return Ok(known);
+        if let Some(known) = self.leaves.get(&ty) {
+            return Ok(known.clone());
         }
         let leaf = |scalar, is_pointer| Leaf {
             scalar,
@@ -57,8 +56,9 @@ impl Lowering<'_> {
     }
 
     fn append_leaves(&mut self, leaves: &mut Vec<Leaf>, ty: TypeId, start: u64) -> Result<()> {
-        self.charge(2)?;
-        leaves.extend(self.leaves(ty)?.iter().map(|&leaf| Leaf {
+        let of_member = self.leaves(ty)?;
+        self.charge(2 * (1 + of_member.len()))?;
+        leaves.extend(of_member.iter().map(|&leaf| Leaf {
             offset: leaf.offset.saturating_add(start),
             ..leaf
         }));
@@ -82,6 +82,7 @@ impl Lowering<'_> {
     /// New registers for a value.
     pub(super) fn fresh_value(&mut self, ty: TypeId) -> Result<Components> {
         let leaves = self.leaves(ty)?;
+        self.charge(leaves.len())?;
         Ok(leaves.iter().map(|leaf| self.fresh(leaf.scalar)).collect())
     }
 
@@ -130,6 +131,18 @@ impl Lowering<'_> {
         let components = components.ok_or_else(|| error!("a value is used before it is made"))?;
         self.charge(1 + components.len())?;
         Ok(components)
+    }
+
+    /// An element that a constant names, without copying all of a long vector.
+    pub(super) fn known_element(&self, vector: Value, index: Value) -> Option<Component> {
+        let Value::Instruction(id) = vector else {
+            return None;
+        };
+        let position = usize::try_from(self.module.integer(index)?).ok()?;
+        self.frame.values[id.index()]
+            .as_ref()?
+            .get(position)
+            .copied()
     }
 
     /// A value of one scalar.

@@ -230,6 +230,7 @@ impl Lowering<'_> {
 
     fn load(&mut self, pointer: Component, ty: TypeId) -> Result<Components> {
         let leaves = self.leaves(ty)?;
+        self.charge(leaves.len())?;
         // A library loads its resources' variables, only to name them to `createHandleForLib`.
         if pointer.high == Register::ZERO {
             return Ok(smallvec![Component::UNDEF; leaves.len()]);

@@ -19,7 +19,7 @@ use dxil_base::Error;
 use crate::Executable;
 use crate::arithmetic::Function;
 use crate::check::{Checker, Datum, Evaluator, Event, Reason, Use};
-use crate::code::{Action, Address, Barrier, Code, Component, Instruction, Space};
+use crate::code::{Action, Address, Barrier, Code, Component, Instruction, Space, Wave};
 use descriptors::Descriptors;
 use kernels::Pass;
 use registers::{Chunk, Registers};
@@ -206,10 +206,14 @@ impl<'a> Machine<'a> {
     ) -> Result<Address, Stop> {
         let code = self.code;
         let (inputs, outputs) = (code.inputs_of(instruction), code.outputs_of(instruction));
-        if let Action::Access(_) | Action::UniformLoad(_) | Action::Sample(_) = instruction.action {
-            let scalars = (inputs.len() + outputs.len()) as u64;
-            self.steps += u64::from(self.schedule.active.size()) * scalars;
-        }
+        let scalars = inputs.len() + outputs.len();
+        let more_steps = match instruction.action {
+            Action::Access(_) | Action::UniformLoad(_) | Action::Sample(_) => scalars,
+            Action::Wave(Wave::Match) => scalars * self.layout.wave_size,
+            Action::Wave(Wave::Prefix(_)) if inputs.len() > 2 => self.layout.wave_size,
+            _ => 0,
+        };
+        self.steps += u64::from(self.schedule.active.size()) * more_steps as u64;
         match instruction.action {
             Action::Compute { function, is_fast } => {
                 self.compute(function, is_fast, inputs, outputs[0]);
