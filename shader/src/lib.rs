@@ -28,7 +28,7 @@ pub use model::{
     shader::{Depth, ModulePart, Shader},
 };
 pub use rewrite::{build, edit, roundtrip};
-pub use views::{annotate, listing, reflect, reflect::ResourceView, sources, stats, structs};
+pub use views::{annotate, cfg, listing, reflect, reflect::ResourceView, sources, stats, structs};
 
 use model::{names, subobjects};
 use rewrite::reassemble;

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod assemble;
+mod cfg;
 mod diff;
 mod diff_reports;
 mod dump;

@@ -1,6 +1,41 @@
 //! What HLSL calls the functions and types of a module.
 
+use crate::Program;
+use dxil_base::{Result, bail, text::printable};
+use dxil_bitcode::ir::GlobalId;
 use dxil_container::ComponentType;
+
+/// How many of a module's functions a message names.
+const FUNCTIONS_SHOWN: usize = 12;
+
+impl Program {
+    /// The functions with a body that have this name: as in HLSL, which finds every overload, or
+    /// mangled, with or without the `\01` that a listing shows before it.
+    ///
+    /// If there is none, the error is of the kind [`Missing`](dxil_base::ErrorKind::Missing), and
+    /// names those that there are.
+    pub fn functions_named(&self, name: &str) -> Result<Vec<GlobalId>> {
+        let module = self.module();
+        let wanted = name.trim_start_matches("\\01").trim_start_matches('\x01');
+        let has_name = |&id: &GlobalId| {
+            let own = module.name(id);
+            [own.strip_prefix(b"\x01").unwrap_or(own), unmangled(own)].contains(&wanted.as_bytes())
+        };
+        let defined = || module.bodies().map(|(id, _)| id);
+        let found: Vec<GlobalId> = defined().filter(has_name).collect();
+        if found.is_empty() {
+            let names = defined().map(|id| printable(unmangled(module.name(id))));
+            let shown = match Vec::from_iter(names.take(FUNCTIONS_SHOWN)).join(", ") {
+                shown if defined().count() > FUNCTIONS_SHOWN => shown + " and more",
+                shown if shown.is_empty() => "none".into(),
+                shown => shown,
+            };
+            let name = printable(name.as_bytes());
+            bail!(Missing: "there is no function named {name}; it has {shown}");
+        }
+        Ok(found)
+    }
+}
 
 /// The name in HLSL of a function whose name is mangled as in `\01?name@@...`.
 pub fn unmangled(name: &[u8]) -> &[u8] {

@@ -14,6 +14,7 @@ Examples:
   dxil-dump water.cso                        the listing, as dxc -dumpbin prints it
   dxil-dump --annotate water.cso             the listing, with what each access touches
   dxil-dump --hlsl water.cso                 the shader as HLSL that compiles again
+  dxil-dump --cfg water.cso | dot -Tsvg      its branches and loops, as a picture
   dxil-dump --resources --types water.h      bindings and layouts, from a -Fh header
   dxil-dump --json build/shaders             one line of JSON for each shader in a directory
   dxil-dump --stats --json water.cso         figures for a budget
@@ -25,8 +26,9 @@ Examples:
 Exit status: 0 if every file was printed, 2 if one could not be.";
 
 /// The views that JSON does not stand for.
-const TEXT_ONLY: [&str; 8] = [
+const TEXT_ONLY: &[&str] = &[
     "hlsl",
+    "cfg",
     "reflection",
     "annotate",
     "sources",
@@ -34,6 +36,25 @@ const TEXT_ONLY: [&str; 8] = [
     "rdat",
     "metadata",
     "bitstream",
+];
+
+/// The views that are about a whole shader, and show no function's code.
+const WITHOUT_CODE: &[&str] = &[
+    "stats",
+    "sources",
+    "parts",
+    "sizes",
+    "resources",
+    "root_signature",
+    "types",
+    "reflection",
+    "psv",
+    "rdat",
+    "metadata",
+    "bitstream",
+    "json",
+    "make_root_signature",
+    "structs",
 ];
 
 /// Print compiled Direct3D 12 shaders (DXIL), as DXC does and in ways that it does not
@@ -50,13 +71,13 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
 
-    /// Limit --hlsl to the function of this name, and those that it calls
-    #[arg(long, value_name = "NAME", requires = "hlsl")]
-    pub function: Option<String>,
-
     /// Leave out the `; file:` line that heads each of several files
     #[arg(long)]
     pub no_filename: bool,
+
+    /// Show only the code of the function with this name, in HLSL or mangled
+    #[arg(long, value_name = "NAME", conflicts_with_all = WITHOUT_CODE)]
+    pub function: Option<String>,
 
     /// The listing, with the resource, field or semantic that each access touches
     #[arg(long, help_heading = "Views")]
@@ -65,6 +86,10 @@ pub struct Arguments {
     /// The shader as HLSL, whose first line has the flags that compile it again
     #[arg(long, help_heading = "Views")]
     hlsl: bool,
+
+    /// Control flow as a Graphviz graph, with a frame around each loop
+    #[arg(long, help_heading = "Views")]
+    cfg: bool,
 
     /// Operations by category, groupshared bytes, and why each feature is needed
     #[arg(long, help_heading = "Views")]
@@ -174,6 +199,7 @@ impl Arguments {
             (self.bitstream, views::BITSTREAM),
             (self.annotate, views::ANNOTATED),
             (self.hlsl, views::HLSL),
+            (self.cfg, views::CFG),
         ];
         let chosen = offered.into_iter().filter(|&(chosen, _)| chosen);
         let mut chosen: Vec<_> = chosen.map(|(_, view)| view).collect();

@@ -40,19 +40,11 @@ fn dump(arguments: Arguments, run: &mut Run) {
         None => {
             let entries = run.entries(&arguments.paths);
             let several = entries.len() > 1 || arguments.paths.len() != 1;
-            let heading = if views
-                .iter()
-                .all(|view| view.extension == views::HLSL.extension)
-            {
-                "// file: "
-            } else {
-                "; file: "
-            };
             let may_head = !arguments.no_filename && !arguments.json;
             let show = |opened: Opened, report: &mut Report| {
                 let before_heading = report.out.len();
                 if may_head && (several || !opened.entry.is_named()) {
-                    let heading = [heading, &opened.entry.name()].concat();
+                    let heading = [views[0].comment, " file: ", &opened.entry.name()].concat();
                     report.styled(highlight::HEADING, heading).out.push(b'\n');
                 }
                 let start = report.out.len();
@@ -132,6 +124,7 @@ fn show(
                 report.error(&entry.path, format_args!("it has no {what}"));
             }
             Stop::Lacks(_) => {}
+            Stop::Fault(fault) if subject.may_pass_over(&fault) => {}
             Stop::Fault(fault) => {
                 if last_fault.as_ref() != Some(&fault) {
                     report.error(&entry.path, file.locate(fault.clone()));

@@ -11,7 +11,7 @@ use dxil_container::{
     rdat::RuntimeData,
 };
 use dxil_shader::{
-    Depth, ModulePart, Shader, annotate, listing, reflect, root_signatures, sources::Sources,
+    Depth, ModulePart, Shader, annotate, cfg, listing, reflect, root_signatures, sources::Sources,
     stats::Stats,
 };
 use dxil_tools::{Entry, Report, highlight, highlight_hlsl, out_dir};
@@ -22,6 +22,8 @@ use serde::Serialize;
 pub struct View {
     /// What `--out-dir` adds to the input's name.
     pub extension: &'static str,
+    /// What starts a comment in its language, for the line that heads each of several files.
+    pub comment: &'static str,
     /// Whether what it printed before a fault is worth keeping.
     pub prints_up_to_fault: bool,
     /// Whether it can show a container of Shader Model 4 or 5.
@@ -59,6 +61,7 @@ impl From<Error> for Stop {
 const fn view(extension: &'static str, print: Print) -> View {
     View {
         extension,
+        comment: ";",
         prints_up_to_fault: false,
         takes_legacy: false,
         print,
@@ -68,6 +71,13 @@ const fn view(extension: &'static str, print: Print) -> View {
 const fn up_to_fault(view: View) -> View {
     View {
         prints_up_to_fault: true,
+        ..view
+    }
+}
+
+const fn with_slash_comments(view: View) -> View {
+    View {
+        comment: "//",
         ..view
     }
 }
@@ -92,6 +102,11 @@ const MODULES: [ModulePart; 3] = [
 ];
 
 impl<'a> Subject<'a> {
+    /// Whether a fault says only that a file from a directory lacks the function that is sought.
+    pub fn may_pass_over(&self, fault: &Error) -> bool {
+        self.function.is_some() && fault.kind() == ErrorKind::Missing && !self.entry.is_named()
+    }
+
     /// The shader, whatever it holds.
     fn any_shader(&self) -> Result<&Shader<'a>, Error> {
         self.shader.as_ref().map_err(Error::clone)
@@ -149,6 +164,10 @@ fn highlighted(
 
 pub const LISTING: View = view("ll", |subject, report| {
     let shader = subject.code()?;
+    if let Some(name) = subject.function {
+        let write = |out: &mut _| listing::write_functions(shader, name, out, |_, _, _| {});
+        return highlighted(report, write);
+    }
     let mut spill = subject.stem.is_none().then(|| report.spiller());
     highlighted(report, |out| {
         listing::write_annotated(shader, out, |_, _, out| {
@@ -161,26 +180,32 @@ pub const LISTING: View = view("ll", |subject, report| {
 
 pub const ANNOTATED: View = view("annotated.ll", |subject, report| {
     let shader = subject.code()?;
-    highlighted(report, |out| annotate::write(shader, out))
+    highlighted(report, |out| match subject.function {
+        Some(name) => annotate::write_functions(shader, name, out),
+        None => annotate::write(shader, out),
+    })
 });
 
-pub const HLSL: View = view("hlsl", |subject, report| {
+pub const HLSL: View = with_slash_comments(view("hlsl", |subject, report| {
     let (shader, start) = (subject.code()?, report.out.len());
     let mut options = dxil_hlsl::Options::default();
     options.function = subject.function.map(String::from);
-    let differences = match dxil_hlsl::write(shader, &options, &mut report.out) {
-        Err(fault) if fault.kind() == ErrorKind::Missing && !subject.entry.is_named() => {
-            return Ok(());
-        }
-        written => written?,
-    };
+    let differences = dxil_hlsl::write(shader, &options, &mut report.out)?;
     highlight_hlsl::source(report, start);
     for difference in differences {
         let what = format_args!("HLSL cannot declare all of it: {difference}");
         report.error(&subject.entry.path, what);
     }
     Ok(())
-});
+}));
+
+pub const CFG: View = with_slash_comments(view("dot", |subject, report| {
+    Ok(cfg::write(
+        subject.code()?,
+        subject.function,
+        &mut report.out,
+    )?)
+}));
 
 pub const RESOURCES: View = view("resources.txt", |subject, report| {
     resources(subject, listing::Dialect::Dxc, report)

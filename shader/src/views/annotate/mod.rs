@@ -40,6 +40,15 @@ pub fn write(shader: &Shader<'_>, out: &mut Vec<u8>) -> Result<()> {
     })
 }
 
+/// As [`write()`], for the definitions of the functions [of one name](Program::functions_named).
+pub fn write_functions(shader: &Shader<'_>, name: &str, out: &mut Vec<u8>) -> Result<()> {
+    let program = listing::listed(shader)?;
+    let annotations = Annotations::new(program, shader.described().unwrap_or(program));
+    listing::write_functions(shader, name, out, |function, id, out| {
+        annotations.write(function, id, out);
+    })
+}
+
 /// The comments on the instructions of one module.
 #[derive(Debug)]
 #[doc(hidden)]

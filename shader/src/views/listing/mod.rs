@@ -11,6 +11,7 @@
 mod bindings;
 mod buffers;
 mod comments;
+mod functions;
 mod overloads;
 mod parts;
 mod signatures;
@@ -21,6 +22,7 @@ pub use bindings::Dialect;
 #[doc(hidden)]
 pub use comments::Comments;
 pub use comments::put_resource_type;
+pub use functions::write_functions;
 
 use crate::{Depth, ModulePart, Program, Shader};
 use dxil_base::{Result, limits::OUTPUT_SIZE};
