@@ -26,7 +26,5 @@ pub use binder::Binder;
 pub use dxil_base::{Error, Result};
 pub use executable::Executable;
 pub use host::{Host, Step, Wanted};
-#[doc(hidden)]
-pub use lower::refusal;
 pub use options::{Checks, Options, Precision};
 pub use outcome::{Hazard, HazardKind, Outcome, Site, SourceLine, Written};

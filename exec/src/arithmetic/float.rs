@@ -115,11 +115,7 @@ impl FloatOperator {
                 return Number::Bits((a as i64).clamp(!greatest, greatest) as u64);
             }
             Self::ToUnsigned => return Number::Bits((a as u64).min(result.mask())),
-            Self::ToHalfBits => {
-                let nearest = Scalar::F16.round(a, Denormals::Preserve);
-                let is_above = Scalar::F16.to_real(nearest, Denormals::Preserve).abs() > a.abs();
-                return Number::Bits(nearest - u64::from(is_above));
-            }
+            Self::ToHalfBits => return Number::Bits(super::half_toward_zero(a)),
         })
     }
 

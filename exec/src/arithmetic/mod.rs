@@ -19,6 +19,7 @@ mod scalar;
 pub(crate) use float::{CANONICAL_NAN, Denormals, FloatOperator};
 pub(crate) use integer::{IntegerOperator, NOWHERE};
 pub use scalar::Scalar;
+pub(crate) use scalar::half_toward_zero;
 
 /// The operands of a function. Those that it does not take are zero.
 pub(crate) type Operands = [u64; 4];

@@ -78,6 +78,15 @@ impl Scalar {
         }
     }
 
+    /// The bits of the nearest float, or of the integer towards zero, which wraps around.
+    #[inline]
+    pub(crate) fn encode(self, number: f64) -> u64 {
+        match self.is_float() {
+            true => self.round(number, Denormals::Preserve),
+            false => number as i64 as u64 & self.mask(),
+        }
+    }
+
     /// The bits of the nearest float. Processors differ in the NaNs they make, so there is one.
     #[inline]
     pub(crate) fn round(self, real: f64, denormals: Denormals) -> u64 {
@@ -103,15 +112,8 @@ fn rounded_to_odd(real: f64) -> f32 {
     f32::from_bits((nearest.to_bits() - u32::from(is_above)) | 1)
 }
 
-impl From<Scalar> for crate::resource::Scalar {
-    fn from(scalar: Scalar) -> Self {
-        match scalar {
-            Scalar::I1 | Scalar::I8 | Scalar::I16 => Self::I16,
-            Scalar::I32 => Self::I32,
-            Scalar::I64 => Self::I64,
-            Scalar::F16 => Self::F16,
-            Scalar::F32 => Self::F32,
-            Scalar::F64 => Self::F64,
-        }
-    }
+/// The bits of a half that is no further from zero, so that nothing finite becomes infinite.
+pub(crate) fn half_toward_zero(real: f64) -> u64 {
+    let nearest = Scalar::F16.round(real, Denormals::Preserve);
+    nearest - u64::from(Scalar::F16.to_real(nearest, Denormals::Preserve).abs() > real.abs())
 }

@@ -27,8 +27,6 @@ use crate::Options;
 use crate::arithmetic::Denormals;
 use crate::code::{Action, Address, Code, Component, DescriptorRange, Origin, Register};
 
-pub use operation::refusal;
-
 /// The scalars of one value, in order.
 type Components = SmallVec<[Component; 4]>;
 

@@ -12,7 +12,7 @@ use crate::code::{Action, Barrier, Component, Identity};
 use crate::executable::STAGES;
 
 /// Why an operation is not run, if it is not.
-pub fn refusal(operation: &Operation) -> Option<&'static str> {
+fn refusal(operation: &Operation) -> Option<&'static str> {
     let is_of_a_stage_that_runs = STAGES.iter().any(|&stage| operation.stages.contains(stage));
     Some(match operation.category {
         _ if operation.opcode.is_experimental() => "it is a preview",

@@ -209,7 +209,7 @@ impl Machine<'_> {
         let (memory, size) = (lane.view.memory, lane.view.format.size());
         let texture = Typed::new(lane.view, lane.device.bindings().bytes(memory));
         let place = texture.offset_coordinates([x, y, z], offsets);
-        let texel = texture.load(place, level, scalar.into());
+        let texel = texture.load(place, level, scalar);
         let mut shadow = Shadow::default();
         if (self.registers.has_shadows() || lane.device.may_change(memory))
             && let Some(offset) = texture.offset(place, level)
@@ -238,7 +238,7 @@ impl Machine<'_> {
         let bits = [0, 1, 2, 3].map(|n| self.registers.get(value(n), lane.index));
         let mut texel = [0; TEXEL];
         let texel = &mut texel[..format.size().min(TEXEL)];
-        format.store(texel, scalar.into(), bits);
+        format.store(texel, scalar, bits);
         if self.registers.has_shadows() {
             let kept = &values[..values.len().min(format.channels.into())];
             let shadow = self.registers.derived_shadow(kept, lane.index);

@@ -34,7 +34,7 @@ pub(crate) use layout::{Layout, Thread};
 const LEAST_STEPS: u32 = 32;
 
 /// The rounds of loops after which other waves get a turn.
-const TURN: u32 = 4096;
+const TURN: u32 = 512;
 
 /// Why a batch did not end.
 pub(crate) enum Stop {

@@ -28,7 +28,7 @@ impl Machine<'_> {
             }
             let texture = Typed::new(view, device.bindings().bytes(view.memory));
             let sample = self.operands(sampling, &inputs[2..], lane);
-            let scalar = sampling.scalar.into();
+            let scalar = sampling.scalar;
             let texel = match sampling.result {
                 Sampled::Filtered => texture.sample(sampler, &sample, scalar),
                 Sampled::Gathered { channel } => {

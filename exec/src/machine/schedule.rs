@@ -87,8 +87,8 @@ impl Schedule {
         for list in [&mut theirs, &mut self.waiting] {
             list.retain(|(_, lanes)| !lanes.is_empty());
         }
+        self.has_parked |= !self.waiting.is_empty();
         self.parked.push_back(theirs);
-        self.has_parked = true;
         self.find_next_meeting();
         match self.waiting.is_empty() {
             true => self.unpark().unwrap_or(address),

@@ -1,7 +1,7 @@
 //! What a thread knows of itself, and the inputs and outputs of vertices and pixels.
 
 use super::{Lanes, Machine};
-use crate::arithmetic::{Denormals, Scalar};
+use crate::arithmetic::Denormals;
 use crate::check::{Datum, Reason, Use};
 use crate::code::{Address, Component, Element, Identity};
 use crate::resource::Emitted;
@@ -108,7 +108,9 @@ impl Machine<'_> {
             let given = invocation.and_then(|invocation| invocation.inputs.get(&input.semantic));
             let number = given.map(|row| row[usize::from(element.column)]);
             let datum = Datum {
-                bits: to_bits(number.or(input.default).unwrap_or(0.0), element.scalar),
+                bits: element
+                    .scalar
+                    .encode(number.or(input.default).unwrap_or(0.0)),
                 shadow: self.registers.derived_shadow(&[row], lane),
             };
             self.registers.write(output, lane, datum);
@@ -188,12 +190,5 @@ impl Machine<'_> {
             }
             outcome.emitted.push(emitted);
         }
-    }
-}
-
-fn to_bits(number: f64, scalar: Scalar) -> u64 {
-    match scalar.is_float() {
-        true => scalar.round(number, Denormals::Preserve),
-        false => number as i64 as u64 & scalar.mask(),
     }
 }

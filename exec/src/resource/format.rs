@@ -1,6 +1,6 @@
 //! The formats of texels, and their conversions to and from a shader's values (3.2.3).
 
-use half::f16;
+use crate::arithmetic::{Denormals, Scalar, half_toward_zero};
 
 /// What the bits of a channel mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,40 +38,6 @@ pub struct Format {
 impl Default for Format {
     fn default() -> Self {
         Self::new(Encoding::Typeless, 32, 1)
-    }
-}
-
-/// The type of the values that an operation loads or stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Scalar {
-    F16,
-    F32,
-    F64,
-    I16,
-    I32,
-    I64,
-}
-
-impl Scalar {
-    fn bits(self) -> u8 {
-        match self {
-            Self::F16 | Self::I16 => 16,
-            Self::F32 | Self::I32 => 32,
-            Self::F64 | Self::I64 => 64,
-        }
-    }
-
-    pub(super) fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
-    }
-
-    /// The bits of the nearest value of this type.
-    pub(super) fn encode(self, number: f64) -> u64 {
-        match self.is_float() {
-            true => float_bits(number, self.bits()),
-            false => number as i64 as u64 & mask(self.bits()),
-        }
     }
 }
 
@@ -125,15 +91,26 @@ impl Format {
         }
     }
 
+    /// The type of a channel, if it is a float.
+    #[inline]
+    fn float_type(self) -> Scalar {
+        match self.bits {
+            16 => Scalar::F16,
+            32 => Scalar::F32,
+            _ => Scalar::F64,
+        }
+    }
+
     /// The bits of each channel that the texel has.
     #[inline]
     fn channels(self, texel: &[u8]) -> impl Iterator<Item = u64> {
         let width = usize::from(self.bits / 8).clamp(1, 8);
         let channels = texel.chunks_exact(width).take(self.channels.into());
-        channels.map(move |channel| {
-            let mut bytes = [0; 8];
-            bytes[..width].copy_from_slice(channel);
-            u64::from_le_bytes(bytes)
+        channels.map(|channel| match *channel {
+            [a] => a.into(),
+            [a, b] => u16::from_le_bytes([a, b]).into(),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            _ => u64::from_le_bytes(channel.try_into().unwrap_or_default()),
         })
     }
 
@@ -153,7 +130,7 @@ impl Format {
         match self.encoding {
             Encoding::Typeless | Encoding::Unsigned => bits as f64,
             Encoding::Signed => signed(bits, self.bits) as f64,
-            Encoding::Float => float(bits, self.bits),
+            Encoding::Float => self.float_type().to_real(bits, Denormals::Preserve),
             Encoding::Snorm => (signed(bits, self.bits) as f64 / (most >> 1) as f64).max(-1.0),
             Encoding::Srgb if channel < 3 => linear_from_srgb(bits as f64 / most as f64),
             Encoding::Unorm | Encoding::Srgb => bits as f64 / most as f64,
@@ -167,7 +144,7 @@ impl Format {
         let bits = match self.encoding {
             Encoding::Typeless | Encoding::Unsigned => (number as u64).min(most),
             Encoding::Signed => clamp_signed(number as i64, self.bits) as u64,
-            Encoding::Float => float_bits(number, self.bits),
+            Encoding::Float => self.float_type().encode(number),
             Encoding::Snorm => {
                 libm::round(number.clamp(-1.0, 1.0) * (most >> 1) as f64) as i64 as u64
             }
@@ -188,9 +165,9 @@ impl Format {
                 Encoding::Unsigned => bits,
                 Encoding::Signed => signed(bits, format.bits) as u64,
                 // As bits, so that a NaN keeps its payload.
-                Encoding::Float if format.bits == scalar.bits() => bits,
-                _ => float_bits(format.number(channel, bits), scalar.bits()),
-            } & mask(scalar.bits());
+                Encoding::Float if u32::from(format.bits) == scalar.bits() => bits,
+                _ => scalar.encode(format.number(channel, bits)),
+            } & scalar.mask();
         }
         values
     }
@@ -208,15 +185,16 @@ impl Format {
         let width = usize::from(format.bits / 8).clamp(1, 8);
         let channels = texel.chunks_exact_mut(width).take(format.channels.into());
         for (channel, (bytes, value)) in channels.zip(values).enumerate() {
-            let value = value & mask(scalar.bits());
+            let value = value & scalar.mask();
             let bits = match format.encoding {
                 Encoding::Unsigned => value.min(mask(format.bits)),
-                Encoding::Signed => clamp_signed(signed(value, scalar.bits()), format.bits) as u64,
-                Encoding::Float if format.bits == scalar.bits() => value,
+                Encoding::Signed => clamp_signed(scalar.to_signed(value), format.bits) as u64,
+                Encoding::Float if u32::from(format.bits) == scalar.bits() => value,
+                // A store to a narrower float rounds towards zero (3.2.2).
                 Encoding::Float if format.bits == 16 => {
-                    half_toward_zero(float(value, scalar.bits()))
+                    half_toward_zero(scalar.to_real(value, Denormals::Preserve))
                 }
-                _ => format.encode(channel, float(value, scalar.bits())),
+                _ => format.encode(channel, scalar.to_real(value, Denormals::Preserve)),
             };
             bytes.copy_from_slice(&bits.to_le_bytes()[..width]);
         }
@@ -237,34 +215,6 @@ fn signed(value: u64, bits: u8) -> i64 {
 fn clamp_signed(value: i64, bits: u8) -> i64 {
     let most = (mask(bits) >> 1) as i64;
     value.clamp(-most - 1, most)
-}
-
-#[inline]
-fn float(value: u64, bits: u8) -> f64 {
-    match bits {
-        16 => f16::from_bits(value as u16).to_f64_const(),
-        32 => f32::from_bits(value as u32).into(),
-        _ => f64::from_bits(value),
-    }
-}
-
-/// Processors differ on the NaN that arithmetic makes, so every NaN becomes the same one.
-#[inline]
-fn float_bits(number: f64, bits: u8) -> u64 {
-    match (bits, number.is_nan()) {
-        (16, true) => 0x7e00,
-        (32, true) => 0x7fc0_0000,
-        (_, true) => 0x7ff8 << 48,
-        (16, _) => f16::from_f64_const(number).to_bits().into(),
-        (32, _) => (number as f32).to_bits().into(),
-        _ => number.to_bits(),
-    }
-}
-
-/// A store to a narrower float rounds toward zero, so nothing finite becomes infinite (3.2.2).
-fn half_toward_zero(number: f64) -> u64 {
-    let nearest = float_bits(number, 16);
-    nearest - u64::from(float(nearest, 16).abs() > number.abs())
 }
 
 fn linear_from_srgb(value: f64) -> f64 {

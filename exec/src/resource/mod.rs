@@ -25,7 +25,7 @@ pub(crate) use view::{axes, is_layered};
 
 #[doc(hidden)]
 pub use {
+    crate::arithmetic::Scalar,
     filter::{Lod, Sample},
-    format::Scalar,
     typed::{Typed, sample_position},
 };
