@@ -136,7 +136,7 @@ limits! {
     /// Bytes of the values and variables of all the threads that one core runs at once.
     MACHINE_SIZE = 1 << 30;
     /// Steps of the threads that run at once, in units of 2^20. `--max-steps` replaces it.
-    GROUP_MEGASTEPS = 1 << 11;
+    GROUP_MEGASTEPS = 1 << 12;
     /// Steps of a whole run, in units of 2^20. `--max-steps` replaces it.
     RUN_MEGASTEPS = 1 << 20;
     /// Fields of a cbuffer whose layout is compared between stages. With more, a note says it was not.
