@@ -87,6 +87,21 @@ fn module_print(bencher: Bencher) {
 }
 
 #[divan::bench]
+fn module_assemble(bencher: Bencher) {
+    let text = |bytes| {
+        let mut out = Vec::new();
+        listing::write(&Shader::parse(bytes).unwrap(), &mut out).unwrap();
+        out
+    };
+    each(bencher, text, |text, _| Module::assemble(text).unwrap());
+}
+
+#[divan::bench]
+fn module_verify(bencher: Bencher) {
+    each(bencher, module, |module, _| module.verify());
+}
+
+#[divan::bench]
 fn metadata_decode(bencher: Bencher) {
     each(bencher, module, |it, _| Records::decode(it).unwrap());
 }

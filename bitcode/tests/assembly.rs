@@ -177,7 +177,7 @@ fn an_error_shows_its_line() {
     let long = refusal(&format!("!0 = !{{!\"{}\" \x1B[2J}}", "x".repeat(9000)));
     assert_eq!(
         long.message,
-        "expected `,` or `}`, found the character U+001B"
+        "expected `,` or `}`, found a terminal's colour code"
     );
     assert!(long.source_line.starts_with("...x") && long.source_line.ends_with("\\u{1b}[2J}"));
     assert_eq!((long.column, long.source_line.len()), (9012, 133));
@@ -303,6 +303,8 @@ fn faults_in_definitions_are_placed_and_named() {
             "^float4 main() : SV_Target",
             "expected a definition, found `float4`",
         ),
+        ("@g = ^\u{a0}global i32 0", "found a no-break space"),
+        ("!0 = !{!^\u{201c}a\u{201d}}", "found the character U+201C"),
         ("%s = type { %s }^", "TYPE_NESTING"),
     ] {
         assert_refused(text, message);
@@ -344,7 +346,7 @@ fn a_node_may_be_spelled_out_inside_another() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap()),
+        cases: 400,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()

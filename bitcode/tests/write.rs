@@ -108,6 +108,8 @@ proptest! {
         let new = ConstantKind::Integer(value.into());
         let old = std::mem::replace(&mut which.get_mut(&mut integers).kind, new);
         prop_assume!(old != new);
+        // Another index into a struct gives an address another type, and is refused.
+        prop_assume!(!module.verify().iter().any(|flaw| flaw.message.contains("the indices")));
 
         let [_, written] = only_change(sample, &module).unwrap();
         let spelling = u64::from(value.unsigned_abs()) << 1 | u64::from(value < 0);

@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn calling_convention(&mut self) -> u16 {
-        // Every such name holds `c` or `_`, and no type's does.
+        // Every such name holds `c` or `_`, as those of the usual types do not.
         if !self.lexer.word().iter().any(|byte| b"c_".contains(byte)) {
             return 0;
         }

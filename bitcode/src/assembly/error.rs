@@ -1,6 +1,6 @@
 //! A fault in a text, with its place.
 
-use dxil_base::{Error, text::printable};
+use dxil_base::{Error, ErrorKind, text::printable};
 use std::fmt;
 
 /// How many bytes of a line are shown on each side of the fault. One line can hold a source file.
@@ -28,10 +28,11 @@ pub struct SyntaxError {
     pub source_line: String,
     /// How many characters of `source_line` come before the fault.
     indent: usize,
+    kind: ErrorKind,
 }
 
 impl SyntaxError {
-    pub(super) fn new(text: &[u8], offset: usize, message: &str) -> Self {
+    pub(super) fn new(text: &[u8], offset: usize, error: &Error) -> Self {
         let (before, after) = text.split_at(offset.min(text.len()));
         let ends_line = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
         let line_ends = memchr::memchr2_iter(b'\n', b'\r', before).filter(ends_line);
@@ -46,10 +47,16 @@ impl SyntaxError {
         Self {
             line: line_ends.count() + 1,
             column: String::from_utf8_lossy(before).chars().count() + 1,
-            message: message.into(),
+            message: error.message().into(),
+            kind: error.kind(),
             indent: left.chars().count(),
             source_line: left + &right,
         }
+    }
+
+    /// The message alone, under a description of its place.
+    pub(super) fn into_error(self, place: String) -> Error {
+        Error::new(self.message).of_kind(self.kind).within(place)
     }
 }
 
@@ -71,6 +78,6 @@ impl std::error::Error for SyntaxError {}
 impl From<SyntaxError> for Error {
     fn from(error: SyntaxError) -> Self {
         let place = format!("line {}, column {}", error.line, error.column);
-        Self::new(error.message).within(place)
+        error.into_error(place)
     }
 }

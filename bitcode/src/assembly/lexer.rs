@@ -63,6 +63,8 @@ impl<'a> Lexer<'a> {
     pub(super) fn advance(&mut self) {
         let mut at = self.end;
         self.previous_end = at;
+        // Most gaps are one space, or none.
+        at += usize::from(self.text.get(at) == Some(&b' '));
         let (token, len) = loop {
             let Some(&first) = self.text.get(at) else {
                 break (Token::End, 0);
@@ -259,7 +261,9 @@ impl<'a> Lexer<'a> {
             Token::Mark(b'"') => {
                 return error!("expected a closing `\"` on this line").at_byte(self.start);
             }
-            // A space that does not break, or a curly quote, looks like the real thing.
+            _ if rest.starts_with(b"\x1B[") => "a terminal's colour code".into(),
+            _ if rest.starts_with("\u{a0}".as_bytes()) => "a no-break space (U+00A0)".into(),
+            // Such as a curly quote, which looks like the real thing.
             Token::Mark(..b' ' | 0x7F..) => {
                 let text = String::from_utf8_lossy(&rest[..rest.len().min(4)]);
                 let character = text.chars().next().unwrap_or_default();
@@ -335,12 +339,15 @@ pub(super) fn without_needless_quotes(spelled: &[u8]) -> &[u8] {
 /// The number that stands for the name of something unnamed.
 #[inline]
 pub(super) fn slot(name: &[u8]) -> Option<u32> {
-    let append = |number: u32, digit: &u8| {
-        let digit = char::from(*digit).to_digit(10)?;
-        number.checked_mul(10)?.checked_add(digit)
+    // Ten digits hold any `u32`, and cannot overflow a `u64`.
+    if !(1..=10).contains(&name.len()) {
+        return None;
+    }
+    let append = |number: u64, byte: &u8| match byte.wrapping_sub(b'0') {
+        digit @ 0..=9 => Some(number * 10 + u64::from(digit)),
+        _ => None,
     };
-    name.first()?;
-    name.iter().try_fold(0, append)
+    name.iter().try_fold(0, append)?.try_into().ok()
 }
 
 /// The bytes that a name or string spells.

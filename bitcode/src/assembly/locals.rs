@@ -135,7 +135,8 @@ impl<'a> Parser<'a> {
             return Ok(text_of(&mut self.module, name));
         };
         let number = locals.take_number(Some(number)) as usize;
-        if locals.get(name).is_some() {
+        let is_taken = matches!(locals.numbered.get(number), Some(Some(_)));
+        if is_taken || locals.named.get(name).is_some() {
             return Err(name.fault("is defined twice"));
         }
         let count = self.body.arguments.len() + self.body.instructions.len();

@@ -34,7 +34,7 @@ impl Module {
     /// Numbered values need not be in sequence, so lines can be added and deleted freely.
     ///
     /// What DXIL never holds is refused: exception handling, inline assembly, block addresses, and
-    /// floats wider than `double`. [`Module::verify`] checks what is more than syntax and types.
+    /// float constants wider than `double`. [`Module::verify`] checks what is more than syntax and types.
     ///
     /// ```
     /// use dxil_bitcode::Module;
@@ -60,15 +60,17 @@ impl Module {
             Err(error) => {
                 let offset = error.offset().map(|offset| offset.byte as usize);
                 let offset = offset.unwrap_or(parser.lexer.start);
-                Err(SyntaxError::new(text, offset, error.message()))
+                Err(SyntaxError::new(text, offset, &error))
             }
         }
     }
 
     /// As [`Module::assemble`], with an error that gives only the line.
     pub fn parse_text(text: &[u8]) -> Result<Self> {
-        Self::assemble(text)
-            .map_err(|error| Error::new(error.message).within(format_args!("line {}", error.line)))
+        Self::assemble(text).map_err(|error| {
+            let place = format!("line {}", error.line);
+            error.into_error(place)
+        })
     }
 }
 

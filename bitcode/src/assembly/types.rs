@@ -222,6 +222,10 @@ fn keyword_type(word: &str) -> Option<Type> {
     Some(match word {
         "half" => Type::Half,
         "double" => Type::Double,
+        "fp128" => Type::Fp128,
+        "ppc_fp128" => Type::PpcFp128,
+        "x86_fp80" => Type::X86Fp80,
+        "x86_mmx" => Type::X86Mmx,
         "label" => Type::Label,
         "metadata" => Type::Metadata,
         _ => match word.strip_prefix('i')?.parse().ok()? {

@@ -115,17 +115,19 @@ impl<'a> Encoder<'a> {
     /// Writes a record with the preferred abbreviation, else the first that fits, else none.
     pub(crate) fn record(&mut self, preferred: Option<u32>, code: u32, operands: &[u64]) {
         let width = self.scopes.current.width;
-        let fitting = |id: u32| {
-            let abbreviation = self.scopes.get(id)?;
-            let fits = u64::from(id) >> width == 0 && abbreviation.holds(code, operands);
-            fits.then_some((id, abbreviation))
+        let defined = |id: u32| {
+            let abbreviation = self
+                .scopes
+                .get(id)
+                .filter(|_| u64::from(id) >> width == 0)?;
+            Some((id, abbreviation))
         };
+        let fits = |(_, abbreviation): &(u32, Shape)| abbreviation.holds(code, operands);
         let chosen = match preferred {
             Some(UNABBREVIATED) => None,
-            _ => preferred.and_then(fitting).or_else(|| {
-                (UNABBREVIATED + 1..)
-                    .take(CANDIDATES as usize)
-                    .find_map(fitting)
+            _ => preferred.and_then(defined).filter(fits).or_else(|| {
+                let ids = (UNABBREVIATED + 1..).take(CANDIDATES as usize);
+                ids.map_while(defined).find(fits)
             }),
         };
         let bits = &mut self.bits;
