@@ -122,6 +122,14 @@ fn whole_listing(bencher: Bencher) {
 }
 
 #[divan::bench]
+fn whole_hlsl(bencher: Bencher) {
+    each(bencher, file, |bytes, out| {
+        // A refusal takes time too.
+        dxil_hlsl::write(&Shader::parse(bytes).unwrap(), &Default::default(), out).is_ok()
+    });
+}
+
+#[divan::bench]
 fn whole_round_trip(bencher: Bencher) {
     each(bencher, file, |bytes, _| round_trip(bytes).unwrap());
 }

@@ -19,9 +19,10 @@ const SIZES: [usize; 2] = [20_000, 200_000];
 const FILES: [usize; 2] = [10_000, 100_000];
 
 /// `a` and `b` are shaders that differ in one constant, or directories of the same shaders.
-const ON_FILES: [&str; 7] = [
+const ON_FILES: [&str; 8] = [
     "dxil-dump a",
     "dxil-dump --annotate a",
+    "dxil-dump --hlsl a",
     "dxil-dump --json a",
     "dxil-roundtrip a",
     "dxil-edit a --rebind b0=u0,space1 -o out",

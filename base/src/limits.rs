@@ -121,6 +121,8 @@ limits! {
     HLSL_IDENTIFIER = 4096;
     /// Branches and loops inside one another in HLSL, which is as many as DXC compiles.
     HLSL_NESTING = 256;
+    /// Lanes of all the vectors longer than 4 that one function of HLSL is worked out from.
+    HLSL_LANES = 1 << 22;
     /// Scalars in the initializer of one variable in HLSL. One that is all zeros does not count.
     HLSL_INITIALIZER = 1 << 20;
     /// Rows of one signature that are linked to another stage. The rest, in an invalid shader, are not.

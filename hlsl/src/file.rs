@@ -5,7 +5,7 @@ use crate::names::quoted;
 use crate::{Options, flow, lift, text};
 use dxil_base::limits::OUTPUT_SIZE;
 use dxil_base::text::{Put, printable};
-use dxil_base::{Context, ErrorKind, Result, error, put};
+use dxil_base::{Context, Result, put};
 use dxil_bitcode::analysis::Structure;
 use dxil_bitcode::ir::{Body, GlobalId};
 use dxil_shader::{Shader, call_graph::CallGraph, unmangled};
@@ -133,17 +133,7 @@ fn roots(unit: &Unit, options: &Options) -> Result<Vec<GlobalId>> {
             .filter(|&id| is_exported(id) || unit.program.entry_of(id).is_some())
             .collect());
     };
-    let is_named = |&id: &GlobalId| {
-        let name = module.name(id);
-        [unmangled(name), name.strip_prefix(b"\x01").unwrap_or(name)].contains(&wanted.as_bytes())
-    };
-    let mut named: Vec<_> = defined.filter(is_named).collect();
-    if named.is_empty() {
-        return Err(
-            error!("there is no function {}", printable(wanted.as_bytes()))
-                .of_kind(ErrorKind::Missing),
-        );
-    }
+    let mut named = unit.program.functions_named(wanted)?;
     let hulls = named
         .iter()
         .filter_map(|&id| unit.program.entry_of(id)?.properties.hull.as_ref());

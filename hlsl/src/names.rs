@@ -9,12 +9,14 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(u32);
 
-/// The texts that expressions refer to, and how this shader spells its 16-bit types.
+/// The texts that expressions refer to, and how this shader spells its types.
 #[derive(Debug, Default)]
 pub struct Names {
     texts: Vec<Rc<str>>,
     symbols: FxHashMap<Rc<str>, Symbol>,
     pub is_16_bit_native: bool,
+    /// `-Zpr`, which is the only way to make a buffer's element a row-major matrix.
+    pub is_row_major_default: bool,
 }
 
 impl Names {

@@ -1,6 +1,37 @@
 //! `dxil-dump --hlsl`. Every snapshot has been compiled with DXC, and compared with its fixture.
 
-use crate::support::{Scratch, run};
+use crate::support::{Scratch, run, snapshot};
+
+const SNAPSHOTS: [&str; 20] = [
+    "amplification_payload.sm65",
+    "arrays_and_spaces.sm66",
+    "atomics.sm66",
+    "bitfields.o3",
+    "descriptor_heaps.sm66",
+    "domain_shapes.quad_view_id",
+    "embedded_root_signature.v1_1",
+    "forward_pbr.basic",
+    "library_exports.sm63",
+    "loops.debug",
+    "loops.o3",
+    "mesh_triangles.sm65",
+    "node_broadcasting.sm68",
+    "old_validator_stages.geometry_v1_1",
+    "old_validator_stages.hull_v1_0",
+    "ray_tracing_stages.sm63",
+    "reflection_flags.stripped",
+    "subobjects.sm65",
+    "vertex_system_values.sm64",
+    "wave_operations.sm67",
+];
+
+#[test]
+fn every_stage_reads_as_its_snapshot() {
+    for name in SNAPSHOTS {
+        let outcome = run("dxil-dump", ["--hlsl", &format!("{name}.dxil")]).exits(0);
+        snapshot(&format!("hlsl/{name}.hlsl"), outcome.stdout);
+    }
+}
 
 #[test]
 fn one_function_of_a_library_comes_with_what_it_needs() {

@@ -19,6 +19,7 @@ fn every_program_takes(shape: Shape, count: usize) {
         |program, arguments: &[&str]| run(program, [&["--jobs", "2"], arguments].concat());
     let listing = in_parallel("dxil-dump", &["--annotate", &old]).exits(0);
     assert!(listing.text().lines().count() > count);
+    in_parallel("dxil-dump", &["--hlsl", &old]).exits(0);
     in_parallel("dxil-roundtrip", &[&old]).exits(0);
     in_parallel("dxil-validate", &[&old]).says(&["2 files checked"]);
     in_parallel("dxil-diff", &[&old, &new])

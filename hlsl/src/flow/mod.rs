@@ -40,9 +40,11 @@ pub fn arrange(function: Function, structure: &Structure) -> (Code, Vec<Statemen
         structure,
     }
     .root();
-    let statements = code.tidy(statements);
-    let statements = jumps::lower(&mut code, statements);
-    let statements = code.tidy(statements);
+    // The flags of the first round allow more tidying, which can make a jump go further again.
+    let statements = (0..2).fold(statements, |statements, _| {
+        let tidied = code.tidy(statements);
+        jumps::lower(&mut code, tidied)
+    });
     let statements = code.with_early_returns(statements);
     (code, statements)
 }

@@ -234,10 +234,10 @@ impl<'a> Folder<'a> {
                 || matches!(node.op, Op::Binary(BinaryOp::And | BinaryOp::Or))
                     && node.ty == Ty::BOOL;
             // The lanes of a vector read best when they are written alike.
-            let most_length = if node.op == Op::Pack {
-                2 * MOST_LENGTH
-            } else {
-                MOST_LENGTH
+            let most_length = match node.op {
+                Op::Pack => 2 * MOST_LENGTH,
+                Op::Store => 2 * MOST_LENGTH + SHORT_LENGTH,
+                _ => MOST_LENGTH,
             };
             let operands = node
                 .args

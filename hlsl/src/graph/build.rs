@@ -39,6 +39,9 @@ impl Graph {
         if node.effect == Effect::Write {
             self.cursor.epoch = self.cursor.epoch.saturating_add(1);
         }
+        if matches!(node.effect, Effect::Read | Effect::Convergent) {
+            self.last_read_epoch = Some(self.cursor.epoch);
+        }
         node.site = (!is_spelled_out).then_some(self.cursor);
         let computes = matches!(
             node.op,
@@ -203,6 +206,30 @@ impl Graph {
         }
     }
 
+    /// A vector or matrix of this shape, from all its lanes.
+    pub fn shaped(&mut self, ty: Ty, lanes: &[NodeId]) -> NodeId {
+        let Ty::Matrix { columns, .. } = ty else {
+            return self.pack(lanes);
+        };
+        let source = self
+            .as_lane(lanes[0])
+            .map(|(matrix, _)| matrix)
+            .filter(|&matrix| self[matrix].ty == ty);
+        if let Some(matrix) = source.filter(|&matrix| {
+            lanes
+                .iter()
+                .enumerate()
+                .all(|(at, &lane)| self.as_lane(lane) == Some((matrix, at)))
+        }) {
+            return matrix;
+        }
+        let rows: Nodes = lanes
+            .chunks(columns.into())
+            .map(|row| self.pack(row))
+            .collect();
+        self.pure(Op::Pack, ty, &rows)
+    }
+
     /// The same vector as [`Self::pack`] gives, with neighbours from one vector as one swizzle.
     pub fn joined(&mut self, lanes: &[NodeId]) -> NodeId {
         let source = |id| self.as_lane(id).map(|(vector, _)| self.resolved(vector));
@@ -298,6 +325,9 @@ impl Graph {
         Some(match (op, constants) {
             (Add, (Some(a), Some(b))) => self.filled(ty, a.wrapping_add(b)),
             (Subtract, (Some(a), Some(b))) => self.filled(ty, a.wrapping_sub(b)),
+            (Or, (Some(a), Some(b))) => self.filled(ty, a | b),
+            (Xor, (Some(a), Some(b))) => self.filled(ty, a ^ b),
+            (Or, (_, Some(mask))) if mask == scalar.mask() => right,
             (And, (Some(a), Some(b))) => self.filled(ty, a & b),
             (ShiftLeft, (Some(a), Some(b))) => self.filled(ty, a << (b % u64::from(scalar.bits))),
             (Multiply, (Some(a), Some(b))) => self.filled(ty, a.wrapping_mul(b)),

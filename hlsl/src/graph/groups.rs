@@ -162,6 +162,12 @@ impl Finder<'_> {
         let link = |pair: &[NodeId]| {
             let is_open = pair[0] != pair[1] && pair.iter().all(|&lane| self.is_candidate(lane));
             match is_open && self.can_pair(pair[0], pair[1]) {
+                // Debug information says that they were one variable.
+                true if self.graph[pair[0]].name.is_some()
+                    && self.graph[pair[0]].name == self.graph[pair[1]].name =>
+                {
+                    ALIKE
+                }
                 true => self.likeness(pair[0], pair[1], DEPTH),
                 false => 0,
             }

@@ -6,6 +6,7 @@ mod cycles;
 mod groups;
 mod idioms;
 mod products;
+mod reductions;
 mod signedness;
 mod unshare;
 mod vectors;
@@ -276,6 +277,8 @@ pub struct Graph {
     shared: HashTable<NodeId>,
     /// Where new nodes stand.
     pub cursor: Site,
+    /// The epoch of the last node that reads memory or other lanes.
+    pub last_read_epoch: Option<u32>,
     /// Whether new arithmetic on floats is `precise`.
     pub is_precise: bool,
     /// The distinct predecessors of each block, in the order of its phis' operands.
@@ -316,6 +319,7 @@ impl Graph {
     /// Runs every pass.
     pub fn improve(&mut self) {
         products::restore(self);
+        reductions::restore(self, &self.use_counts());
         idioms::restore_scalar(self);
         vectors::restore(self);
         idioms::restore_vector(self);

@@ -107,11 +107,8 @@ fn product(graph: &mut Graph, sum: NodeId, terms: &[Term]) -> Option<NodeId> {
     graph.move_to(sum);
     let mut width = usize::from(width);
     if count < length.into() {
-        width = if lane < count {
-            width.min(count)
-        } else {
-            width
-        };
+        // A fourth row or column goes too, unless it is what is wanted.
+        width = if lane < 3 { width.min(3) } else { width };
         let (rows, columns) = if is_row {
             (width as u8, count as u8)
         } else {

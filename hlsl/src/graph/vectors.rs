@@ -2,6 +2,7 @@
 
 use super::groups::{self, Group};
 use super::{Graph, Node, NodeId, Nodes, Op, cycles};
+use crate::types::Ty;
 
 pub(super) fn restore(graph: &mut Graph) {
     let use_counts = graph.use_counts();
@@ -9,7 +10,11 @@ pub(super) fn restore(graph: &mut Graph) {
     if !groups.list.is_empty() {
         cycles::break_all(graph, &mut groups, &use_counts);
     }
-    let is_pack = |id: &NodeId| graph[*id].op == Op::Pack && use_counts[id.index()] > 0;
+    let is_pack = |id: &NodeId| {
+        graph[*id].op == Op::Pack
+            && matches!(graph[*id].ty, Ty::Vector { .. })
+            && use_counts[id.index()] > 0
+    };
     let packs: Vec<_> = graph.ids().filter(is_pack).collect();
 
     // Operands are joined only once every lane is known to be one.
@@ -25,7 +30,12 @@ pub(super) fn restore(graph: &mut Graph) {
             if group.op == Op::Phi {
                 graph.move_to_end_of(graph.predecessors[graph.cursor.block as usize][at]);
             }
-            let operand = join(graph, lanes);
+            let serves_all_lanes = at > 0 && matches!(group.op, Op::Shuffle(_));
+            let operand = if serves_all_lanes {
+                lanes[0]
+            } else {
+                join(graph, lanes)
+            };
             graph[vector].args.push(operand);
         }
     }

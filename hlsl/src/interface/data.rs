@@ -183,10 +183,10 @@ impl Data {
         let mut text = match self.innermost() {
             Self::Number(number) => {
                 let ty = number.spelling.map_or(number.ty, Ty::Named).text(names);
-                if number.is_row_major {
-                    format!("row_major {ty}")
-                } else {
-                    ty
+                match number.ty {
+                    Ty::Matrix { .. } if number.is_row_major => format!("row_major {ty}"),
+                    Ty::Matrix { .. } if names.is_row_major_default => format!("column_major {ty}"),
+                    _ => ty,
                 }
             }
             other => other.ty(records).text(names),

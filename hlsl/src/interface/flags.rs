@@ -32,6 +32,7 @@ pub fn of(unit: &Unit) -> Result<Vec<String>> {
         ("-HV 2021", true),
         ("-enable-16bit-types", unit.names.is_16_bit_native),
         ("-pack-optimized", unit.packer.is_optimized),
+        ("-Zpr", unit.names.is_row_major_default),
         ("-Od", has(ShaderFlags::DISABLE_OPTIMIZATIONS)),
         ("-Gis", has(ShaderFlags::DISABLE_MATH_REFACTORING)),
         (

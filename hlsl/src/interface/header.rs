@@ -1,5 +1,6 @@
 //! What stands before a function's body, and the names by which the body reaches its parameters.
 
+use super::data::Packing;
 use super::functions::Parameter;
 use super::nodes::NodePorts;
 use super::{Data, Element, Unit};
@@ -35,6 +36,7 @@ pub struct Header {
     /// A mesh shader's indices.
     pub indices: Option<(Symbol, Ty)>,
     mesh_payload: Option<Symbol>,
+    pub(super) mesh_payload_size: u32,
     pub node: NodePorts,
     pub(super) system_values: FxHashMap<&'static str, (Symbol, Ty)>,
 }
@@ -84,6 +86,21 @@ impl Header {
             .mesh_payload
             .unwrap_or_else(|| self.add_parameter(unit, "in payload ", data, "meshPayload"));
         *self.mesh_payload.insert(name)
+    }
+
+    /// A mesh shader takes its payload even if it never looks inside.
+    pub fn declare_unread_payload(&mut self, unit: &mut Unit) {
+        if self.mesh_payload.is_none() && self.mesh_payload_size > 0 {
+            let members = unit.inferred_members(
+                &Default::default(),
+                self.mesh_payload_size,
+                Packing::Tight,
+                "member",
+                false,
+            );
+            let data = Data::Record(unit.record(b"Payload", members));
+            self.mesh_payload(unit, &data);
+        }
     }
 
     pub fn write(&self, body: Option<&[u8]>, out: &mut Vec<u8>) {

@@ -1,24 +1,22 @@
 //! Types in memory, from reflection's fields or from LLVM's types.
 
 use super::data::{self, Packing};
-use super::{Data, Member, Number, Unit};
+use super::{Data, Member, Number, RecordId, Unit};
 use crate::names::{Scope, Symbol};
 use crate::reserved::is_keyword;
 use crate::types::{Class, Scalar, Ty};
 use dxil_base::{Result, text::printable};
 use dxil_bitcode::ir::{DataLayout, Module, Type, TypeId};
-use dxil_shader::metadata::{
-    FieldAnnotation, MatrixOrientation, PayloadAnnotation, StructAnnotation,
-};
-use dxil_shader::reflect::{Field, Shape};
+use dxil_shader::metadata::{FieldAnnotation, MatrixOrientation, PayloadAnnotation};
+use dxil_shader::reflect::{Field, Shape, Structs};
 use dxil_shader::{Program, struct_name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub struct Layouts<'a> {
     sizes: DataLayout<'a>,
+    structs: Structs<'a>,
     /// By name, since the describing module has types of its own.
-    annotations: FxHashMap<&'a [u8], &'a StructAnnotation>,
     payloads: FxHashMap<&'a [u8], &'a PayloadAnnotation>,
     known: FxHashMap<(TypeId, Packing), Data>,
     /// Whether the code takes or passes a ray's payload.
@@ -28,13 +26,11 @@ pub struct Layouts<'a> {
 impl<'a> Layouts<'a> {
     pub fn new(program: &'a Program, described: &'a Program) -> Result<Self> {
         let name = |ty| struct_name(described.module().struct_name(ty));
-        let structs = described.type_annotations()?.structs().iter();
+
         let payloads = described.payload_annotations()?.iter();
         Ok(Self {
             sizes: DataLayout::new(program.module()),
-            annotations: structs
-                .map(|annotation| (name(annotation.ty), annotation))
-                .collect(),
+            structs: Structs::new(program, described)?,
             payloads: payloads
                 .map(|payload| (name(payload.ty), payload))
                 .collect(),
@@ -80,6 +76,10 @@ impl<'a> Unit<'a> {
         }
     }
 
+    pub fn sizes(&self) -> &DataLayout<'a> {
+        &self.layouts.sizes
+    }
+
     /// What a pointer to an LLVM type points to.
     pub fn data_in_memory(&mut self, ty: TypeId) -> Result<Data> {
         self.data_of_type(ty, Packing::Tight)
@@ -96,9 +96,19 @@ impl<'a> Unit<'a> {
                 .data_of_type(element, packing)?
                 .array(length, packing, &self.records),
             Type::Struct { .. } => {
-                let members = self.members_of_type(ty, packing, "member", false)?;
                 let name = struct_name(module.struct_name(ty));
-                let id = self.record(name, members);
+                let members = match self
+                    .layouts
+                    .structs
+                    .named_fields(ty)?
+                    .filter(|_| packing == Packing::Tight)
+                {
+                    Some(fields) if fields.iter().all(|field| !field.name.is_empty()) => {
+                        self.members_of_fields(&fields, 0, packing, false)?
+                    }
+                    _ => self.members_of_type(ty, packing, "member", false)?,
+                };
+                let id = self.qualified_record(name, members);
                 if packing == Packing::Tight {
                     self.records[id].size = self
                         .layouts
@@ -107,9 +117,7 @@ impl<'a> Unit<'a> {
                         .try_into()
                         .unwrap_or(u32::MAX);
                 }
-                if self.layouts.payloads.contains_key(name) {
-                    self.records[id].attribute = "[raypayload] ";
-                }
+
                 Data::Record(id)
             }
             _ => match self.value_type(ty) {
@@ -129,69 +137,74 @@ impl<'a> Unit<'a> {
         stem: &str,
         are_global: bool,
     ) -> Result<Vec<Member>> {
-        let (module, described) = (self.module, self.described.module());
-        let (name, types) = (struct_name(module.struct_name(ty)), module[ty].members());
-        let fields = self
-            .layouts
-            .annotations
-            .get(name)
-            .map(|annotation| &annotation.fields)
-            .filter(|fields| fields.len() == types.len());
-        let payload = self.layouts.payloads.get(name).copied();
+        let (module, name) = (self.module, self.module.struct_name(ty));
         // DXC gives a struct such a name when it has turned its matrices into arrays.
-        let had_matrices = [&b"hostlayout."[..], b"dx.alignment.legacy."]
-            .iter()
-            .any(|prefix| module.struct_name(ty).starts_with(prefix));
+        let had_matrices =
+            name.starts_with(b"hostlayout.") || name.starts_with(b"dx.alignment.legacy.");
         let tight_offsets: Vec<_> = self.layouts.sizes.member_offsets(ty).collect();
         let (mut members, mut scope, mut end) = (Vec::new(), Scope::default(), 0);
-        for (at, &member_type) in types.iter().enumerate() {
-            let field = fields.map(|fields| &fields[at]);
+        for (&member_type, tight_offset) in module[ty].members().iter().zip(tight_offsets) {
             let mut data = self.data_of_type(member_type, packing)?;
             let is_matrix =
                 had_matrices || matrix_rows(module, module.without_arrays(member_type)).is_some();
             if packing == Packing::Rows && is_matrix {
                 data = with_matrices(data);
             }
-            if let Some(field) = field {
-                data = with_sign(data, field);
-            }
             let offset = match packing {
                 Packing::Rows => data.offset_after(end, &self.records),
-                Packing::Tight => tight_offsets[at].try_into().unwrap_or(u32::MAX),
+                Packing::Tight => tight_offset.try_into().unwrap_or(u32::MAX),
             };
-            let wanted = match field.map(|field| &described[field.name]) {
-                Some(stated @ [_, ..]) => stated.to_vec(),
-                _ if name == b"BuiltInTriangleIntersectionAttributes" => b"barycentrics".to_vec(),
-                _ => format!("{stem}{offset}").into_bytes(),
+            let wanted = match struct_name(name) {
+                b"BuiltInTriangleIntersectionAttributes" => "barycentrics".into(),
+                _ => format!("{stem}{offset}"),
             };
-            let mut member = Member::new(
-                self.member_name(&mut scope, &wanted, are_global),
+            let member = Member::new(
+                self.member_name(&mut scope, wanted.as_bytes(), are_global),
                 data,
                 offset,
             );
-            member.annotation = payload
-                .and_then(|payload| payload.fields.get(at)?.access)
-                .filter(|access| !access.is_empty())
-                .map(|access| {
-                    let stages = |has: fn(&(&str, bool, bool)) -> bool| {
-                        access
-                            .stages()
-                            .into_iter()
-                            .filter(has)
-                            .map(|stage| stage.0)
-                            .collect::<Vec<_>>()
-                            .join(", ")
-                    };
-                    self.names.add(format!(
-                        "read({}) : write({})",
-                        stages(|stage| stage.1),
-                        stages(|stage| stage.2)
-                    ))
-                });
             end = member.end(&self.records);
             members.push(member);
         }
         Ok(members)
+    }
+
+    /// A struct, with the stages that read and write each member if it is a payload that has them.
+    fn qualified_record(&mut self, name: &[u8], mut members: Vec<Member>) -> RecordId {
+        let fields = self
+            .layouts
+            .payloads
+            .get(name)
+            .map_or(&[][..], |payload| &payload.fields);
+        for (member, field) in members.iter_mut().zip(fields) {
+            let Some(stages) = field
+                .access
+                .filter(|access| !access.is_empty())
+                .map(|access| access.stages())
+            else {
+                continue;
+            };
+            let readers: Vec<_> = stages
+                .iter()
+                .filter(|(_, reads, _)| *reads)
+                .map(|(stage, ..)| *stage)
+                .collect();
+            let writers: Vec<_> = stages
+                .iter()
+                .filter(|(.., writes)| *writes)
+                .map(|(stage, ..)| *stage)
+                .collect();
+            member.annotation = Some(self.names.add(format!(
+                "read({}) : write({})",
+                readers.join(", "),
+                writers.join(", ")
+            )));
+        }
+        let id = self.record(name, members);
+        if !fields.is_empty() {
+            self.records[id].attribute = "[raypayload] ";
+        }
+        id
     }
 
     pub(super) fn member_name(
@@ -249,10 +262,12 @@ impl<'a> Unit<'a> {
                 printable(name.as_bytes())
             ));
         }
-        Ok(Data::Record(self.record(name.as_bytes(), members)))
+        Ok(Data::Record(
+            self.qualified_record(name.as_bytes(), members),
+        ))
     }
 
-    /// Reflection leaves out the resources in a struct, though each makes the next member start a row.
+    /// Reflection leaves out the resources in a struct, though an array of them makes the next member start a row.
     fn with_row_breaks(&mut self, members: Vec<Member>) -> Vec<Member> {
         let (mut all, mut end) = (Vec::with_capacity(members.len()), 0);
         for member in members {
@@ -263,11 +278,12 @@ impl<'a> Unit<'a> {
                     "before{}_{}",
                     member.offset, &self.names[member.name]
                 ));
-                all.push(Member::new(
-                    name,
-                    Data::Object(self.names.add("SamplerState")),
-                    member.offset,
-                ));
+                let samplers = Data::Object(self.names.add("SamplerState")).array(
+                    1,
+                    Packing::Rows,
+                    &self.records,
+                );
+                all.push(Member::new(name, samplers, member.offset));
             }
             end = end.max(member.end(&self.records));
             all.push(member);
@@ -329,7 +345,7 @@ impl<'a> Unit<'a> {
 }
 
 /// Gives integers the sign that an annotation states.
-pub(super) fn with_sign(data: Data, field: &FieldAnnotation) -> Data {
+fn with_sign(data: Data, field: &FieldAnnotation) -> Data {
     match Scalar::of_component(field.component_type) {
         Some(stated) if stated.class == Class::Int => data.with_integers(Class::Int),
         _ => data,

@@ -20,7 +20,6 @@ pub mod unused;
 mod variables;
 
 pub use data::{Data, Member, Number, ROW};
-pub use functions::Parameter;
 pub use header::Header;
 pub use layouts::describe;
 pub use records::RecordId;

@@ -116,6 +116,25 @@ impl Shape {
     }
 }
 
+/// `-pack-optimized` first puts the clip and cull distances side by side, and then places each row of them.
+fn join_distances(packed: &mut Vec<(&SignatureElement, Shape)>) {
+    let (mut distances, others): (Vec<_>, _) = packed
+        .drain(..)
+        .partition(|(_, shape)| shape.role == Interpretation::ClipCull);
+    distances.sort_by_key(|(element, _)| (element.start_row, element.start_column));
+    distances.dedup_by(|(right, shape), (left, row)| {
+        let is_beside = (right.start_row, i64::from(right.start_column))
+            == (
+                left.start_row,
+                i64::from(left.start_column) + row.columns as i64,
+            );
+        row.columns += if is_beside { shape.columns } else { 0 };
+        is_beside
+    });
+    *packed = others;
+    packed.extend(distances);
+}
+
 /// How DXC is told to pack.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Packer {
@@ -204,6 +223,7 @@ impl Packer {
             .map(|element| (element, shape(element)))
             .collect();
         if self.is_optimized && point != SignaturePoint::VS_IN {
+            join_distances(&mut packed);
             packed.sort_by_key(|(_, shape)| {
                 (
                     shape.turn(),

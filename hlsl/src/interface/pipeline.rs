@@ -7,6 +7,9 @@ use dxil_container::FourCc;
 use dxil_shader::reflect::{Reflection, RootSignatureInfo, Subobject};
 use rustc_hash::FxHashMap;
 
+/// How the name of one flag ends in HLSL.
+const DXC_SPELLING: &str = "EXTERNAL_DEFINITONS";
+
 #[derive(Default)]
 pub struct RootSignatures {
     pub macros: String,
@@ -128,9 +131,9 @@ impl Unit<'_> {
             };
             let mut ty = subobject.kind.as_str();
             let values = match (ty, &subobject.root_signature) {
-                ("StateObjectConfig", _) => vec![
-                    flags("STATE_OBJECT_FLAGS_").replace("FLAGS_ALLOW_STATE", "FLAG_ALLOW_STATE"),
-                ],
+                ("StateObjectConfig", _) => {
+                    vec![flags("STATE_OBJECT_FLAG_").replace("EXTERNAL_DEFINITIONS", DXC_SPELLING)]
+                }
                 ("GlobalRootSignature" | "LocalRootSignature", Some(signature)) => {
                     vec![self.root_signature_lines(signature)?.join("\n    ")]
                 }

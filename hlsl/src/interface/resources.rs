@@ -92,6 +92,15 @@ impl<'a> Unit<'a> {
             let declared = self.declare_resource(view, name).within(|| view.label())?;
             self.resources.push(declared);
         }
+        let orientation = |declared: &Declared| match declared.contents.element()?.innermost() {
+            Data::Number(number) if number.vector_stride != 0 => Some(number.is_row_major),
+            _ => None,
+        };
+        let orientations: Vec<_> = self.resources.iter().filter_map(orientation).collect();
+        self.names.is_row_major_default = orientations.contains(&true);
+        if self.names.is_row_major_default && orientations.contains(&false) {
+            self.differs("its buffers hold both row-major and column-major matrices, and DXC gives all one order".into());
+        }
         Ok(())
     }
 
@@ -308,7 +317,15 @@ impl<'a> Unit<'a> {
                 );
                 continue;
             };
-            let members = &self.records[block].members;
+            let (members, size) = (&self.records[block].members, self.records[block].size);
+            if declared.resource.ty.kind == ResourceKind::CBUFFER
+                && size != declared.resource.ty.size
+            {
+                differences.push(format!(
+                    "{name} has {} bytes, and its members take {size}",
+                    declared.resource.ty.size
+                ));
+            }
             if declared.is_globals
                 && self.is_bound_by_default(declared)
                 && data::misplaced(members, &self.records).is_none()

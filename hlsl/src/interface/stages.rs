@@ -3,6 +3,7 @@
 use super::data::Packing;
 use super::signatures::Members;
 use super::{Data, Header, Unit, attributes};
+use crate::names::legal;
 use crate::types::{Scalar, Ty};
 use dxil_base::{Result, text::printable};
 use dxil_bitcode::ir::GlobalId;
@@ -22,6 +23,8 @@ struct Builder<'u, 'a> {
     stage: ShaderKind,
     entry: &'a EntryPoint,
     result: String,
+    /// The name that the struct of the result must have.
+    result_name: Option<String>,
 }
 
 impl<'a> Unit<'a> {
@@ -32,6 +35,7 @@ impl<'a> Unit<'a> {
             stage,
             entry,
             result: "void".into(),
+            result_name: None,
         }
     }
 
@@ -61,8 +65,31 @@ impl<'a> Unit<'a> {
         id: GlobalId,
         entry: &'a EntryPoint,
     ) -> Result<Header> {
+        // A library exports it by a name that holds its types: `?name@@YA?AUResult@@XZ` takes nothing.
+        let (mangled, is_exported) = (
+            self.module.name(id),
+            self.is_library() && !self.module[id].linkage.is_local(),
+        );
+        let exported = mangled.strip_suffix(b"@@XZ").and_then(|start| {
+            start
+                .rsplit(|&byte| byte == b'@')
+                .next()?
+                .strip_prefix(b"YA?AU")
+        });
+        if is_exported && exported.is_none() {
+            self.differs(format!(
+                "the export {} has other parameters here",
+                printable(unmangled(mangled))
+            ));
+        }
         let mut builder = self.builder(ShaderKind::HULL, entry);
-        if let Some(hull) = &entry.properties.hull {
+        builder.result_name = exported.map(legal);
+        if let Some(hull) = entry
+            .properties
+            .hull
+            .as_ref()
+            .filter(|_| exported.is_none())
+        {
             builder.add_patch(Input, "InputPatch", hull.input_control_points, "patch")?;
             builder.add_patch(
                 Output,
@@ -132,6 +159,7 @@ impl Builder<'_, '_> {
                 self.add_geometry(geometry)
             }
             ShaderKind::MESH if let Some(mesh) = &properties.mesh => {
+                self.header.mesh_payload_size = mesh.payload_size;
                 self.add_struct(
                     Output,
                     "out vertices ",
@@ -201,7 +229,7 @@ impl Builder<'_, '_> {
         let name = match (signature, self.stage) {
             (Output, ShaderKind::MESH) => "MeshVertex".into(),
             (PatchConstant, ShaderKind::MESH) => "MeshPrimitive".into(),
-            (PatchConstant, _) => "PatchConstants".into(),
+            (PatchConstant, _) => self.result_name.clone().unwrap_or("PatchConstants".into()),
             (Input, _) => prefix + "Input",
             _ => prefix + "Output",
         };

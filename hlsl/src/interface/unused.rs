@@ -2,12 +2,13 @@
 
 use super::{Contents, Data, Unit, resources::Declared};
 use dxil_container::{ResourceClass, ResourceKind, SamplerKind};
+use dxil_shader::metadata::ShaderFlags;
 
 pub const CALL: &str = "    keepUnusedResources();\n";
 
 /// DXC does not evaluate `f32tof16`, and every driver does.
 const START: &str = "\
-// The original binds resources that it does not use. This keeps them bound, and never runs.
+// DXC drops a resource that it finds no use for. This keeps the original's bound, and never runs.
 void keepUnusedResources() {
     if (f32tof16(0.0) == 0) return;
     uint4 size;
@@ -41,9 +42,15 @@ pub fn keeper(unit: &mut Unit) -> Option<String> {
         .find(is_sampled)
         .map(|texture| place(unit, texture));
     let (mut lines, mut lost) = (String::new(), Vec::new());
-    for declared in unit.resources.iter().filter(|declared| !is_used(declared)) {
+    let may_be_dead = may_have_dead_code(unit);
+    for declared in unit
+        .resources
+        .iter()
+        .filter(|declared| may_be_dead || !is_used(declared))
+    {
         match mention(unit, declared, texture.as_deref()) {
             Some(line) => lines += &format!("    {line}\n"),
+            None if is_used(&declared) => {}
             None => lost.push(format!(
                 "{} is bound and unused, and DXC drops it",
                 &unit.names[declared.name]
@@ -53,6 +60,21 @@ pub fn keeper(unit: &mut Unit) -> Option<String> {
     lost.into_iter()
         .for_each(|difference| unit.differs(difference));
     (!lines.is_empty()).then(|| [START, &lines, END].concat())
+}
+
+/// Whether DXC may remove code that the shader's own compiler left: one that is not DXC, or an old
+/// DXC that did not optimise.
+fn may_have_dead_code(unit: &Unit) -> bool {
+    let module = unit.module;
+    let compiler = module
+        .named("llvm.ident")
+        .and_then(|names| module.metadata_string((*module.node((*names.first()?)?)?.first()?)?));
+    let is_old = unit
+        .program
+        .validator_version()
+        .is_ok_and(|version| !version.at_least(1, 8));
+    compiler.is_some_and(|name| name.starts_with(b"Mesa"))
+        || is_old && unit.flags.contains(ShaderFlags::DISABLE_OPTIMIZATIONS) && !unit.is_library()
 }
 
 fn place(unit: &Unit, declared: &Declared) -> String {

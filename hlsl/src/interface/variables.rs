@@ -1,9 +1,9 @@
 //! `static` and `groupshared` variables, each declared when the code first names it.
 
-use super::{Data, Unit};
+use super::{Data, Number, Unit};
 use crate::names::Symbol;
 use crate::text::{Suffix, write_literal};
-use crate::types::Class;
+use crate::types::{Class, Scalar};
 use dxil_base::{Result, limits::OUTPUT_SIZE, text::printable};
 use dxil_bitcode::ir::{ConstantKind, GlobalId, Op, RmwOp, Value};
 use dxil_shader::unmangled;
@@ -37,11 +37,27 @@ impl Unit<'_> {
         let initializer = variable
             .initializer
             .filter(|&value| !is_shared && !self.module.is_undef(value));
-        if is_shared && self.is_compared_with_sign(id) {
-            data = data.with_integers(Class::Int);
+        match mangled_scalar(name) {
+            Some(b"_N") if data.innermost().scalar() == Some(Scalar::UINT) => {
+                data = data.map_numbers(&|number| Number {
+                    ty: number.ty.with_scalar(Scalar::BOOL),
+                    ..number
+                })
+            }
+            Some(b"H" | b"_J") => data = data.with_integers(Class::Int),
+            _ if is_shared && self.is_compared_with_sign(id) => {
+                data = data.with_integers(Class::Int)
+            }
+            _ => {}
         }
-        let name = self.scope.claim(source_name(name));
+        let name = self
+            .scope
+            .claim(source_name(name, matches!(data, Data::Record(_))));
         let storage = match variable.is_constant && initializer.is_some() {
+            // A library imports any other.
+            _ if is_shared && self.is_library() && variable.initializer.is_some() => {
+                "static groupshared"
+            }
             _ if is_shared => "groupshared",
             true => "static const",
             false => "static",
@@ -188,11 +204,21 @@ impl Unit<'_> {
     }
 }
 
+/// The code for the type in `?name@@3HA`, or for that of the elements in `?name@@3PAHA`.
+fn mangled_scalar(name: &[u8]) -> Option<&[u8]> {
+    let code = name
+        .rsplit(|&byte| byte == b'@')
+        .next()?
+        .strip_prefix(b"3")?
+        .strip_suffix(b"A")?;
+    Some(code.strip_prefix(b"PA").unwrap_or(code))
+}
+
 /// A variable's name without what DXC adds as it flattens it: `taps.1.v.1dim` is `taps_1`.
-fn source_name(name: &[u8]) -> Vec<u8> {
+fn source_name(name: &[u8], is_struct: bool) -> Vec<u8> {
     let mut parts = name.split(|&byte| byte == b'.');
     let mut result = unmangled(parts.next().unwrap_or(name)).to_vec();
-    for part in parts.filter(|part| !matches!(*part, b"v" | b"1dim" | b"hca")) {
+    for part in parts.filter(|part| !is_struct && !matches!(*part, b"v" | b"1dim" | b"hca")) {
         result.push(b'_');
         result.extend(part);
     }

@@ -91,7 +91,7 @@ impl Lifter<'_, '_> {
                     place,
                     lane,
                     byte: 0,
-                } = self.locate(&root, offset)?
+                } = self.locate(&root, offset, None)?
                 else {
                     refuse!("an atomic operation on a part of a member");
                 };
@@ -111,8 +111,7 @@ impl Lifter<'_, '_> {
             .iter()
             .map(|&value| self.value(value))
             .collect::<Result<_>>()?;
-        let pointer = self.pointer(*pointer)?;
-        let place = self.places_of(pointer, 1)?[0];
+        let (place, _) = self.pointee(*pointer)?;
         let op = match instruction.op {
             ir::Op::AtomicRmw { op, .. } => match op {
                 RmwOp::XCHG => AtomicOp::EXCHANGE,

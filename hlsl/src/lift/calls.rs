@@ -63,10 +63,14 @@ impl<'a> Lifter<'_, 'a> {
         let (mut args, mut result_place) = (Nodes::new(), None);
         for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
             if parameter.is_result {
-                result_place = Some(self.pointer(argument)?.place);
+                result_place = Some(self.pointee(argument)?.0);
             } else if parameter.is_pointer {
-                let pointer = self.pointer(argument)?;
-                args.push(self.passed_place(pointer, parameter)?);
+                let (place, data) = self.pointee(argument)?;
+                // HLSL converts a scalar or vector on the way in and out, but not an array.
+                if data.is_some_and(|data| data.scalar().is_none() && data != parameter.data) {
+                    refuse!("an argument whose elements differ in sign from the parameter's");
+                }
+                args.push(place);
             } else {
                 // The types of the arguments choose among overloads.
                 let (value, scalar) = (
@@ -88,17 +92,5 @@ impl<'a> Lifter<'_, 'a> {
             Some(place) => self.statement(Op::Store, &[place, result]),
             None => result.into(),
         })
-    }
-
-    /// HLSL converts a scalar or vector on the way in and out, but not an array.
-    fn passed_place(
-        &mut self,
-        pointer: super::memory::Pointer,
-        parameter: &crate::interface::Parameter,
-    ) -> Result<crate::graph::NodeId> {
-        if parameter.data.scalar().is_none() && pointer.data != parameter.data {
-            refuse!("an argument whose elements differ in sign from the parameter's");
-        }
-        Ok(pointer.place)
     }
 }

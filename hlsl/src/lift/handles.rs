@@ -32,7 +32,7 @@ impl Lifter<'_, '_> {
     pub(super) fn handle_operation(&mut self, call: Call) -> Result<Lifted> {
         let (program, value) = (self.unit.program, Value::Instruction(self.current));
         let direct = program.direct_handle(value, self.body);
-        let (Call::AnnotateHandle(_), Some(direct)) = (call, direct) else {
+        let (Call::AnnotateHandle(annotation), Some(direct)) = (call, direct) else {
             return if self.is_handle(value) {
                 Ok(Lifted::Nothing)
             } else {
@@ -50,6 +50,10 @@ impl Lifter<'_, '_> {
             Origin::SamplerHeap => self.word("SamplerDescriptorHeap"),
             _ => return Ok(Lifted::Nothing),
         };
+        let key = (annotation.handle().value(), ty, self.graph.cursor.block);
+        if let Some(known) = self.descriptors.get(&key) {
+            return Ok(known.clone());
+        }
         let contents = self.unit.heap_contents(&ty, self.wide_texel(value))?;
         let object = self.object_type(self.unit.resource_type_name(&ty, contents.element())?);
         let index = self.value(index)?;
@@ -64,11 +68,12 @@ impl Lifter<'_, '_> {
             _ => "heapBuffer",
         };
         self.graph[place].name = Some(self.unit.names.add(noun));
-        Ok(Lifted::Handle(Box::new(Handle {
+        let handle = Lifted::Handle(Box::new(Handle {
             place,
             ty,
             contents,
-        })))
+        }));
+        Ok(self.descriptors.entry(key).or_insert(handle).clone())
     }
 
     /// The scalar of a texel that has 64 bits, as the atomic operation that follows at once shows.

@@ -1,20 +1,39 @@
-//! Pointers, which become places: local arrays, `static` and `groupshared` variables, payloads.
+//! Pointers: into local arrays, `static` and `groupshared` variables, payloads and records.
+//!
+//! DXC flattens and casts what they point to, so a pointer is kept as an offset in bytes, and is
+//! resolved as an access to a buffer is.
 
-use super::{Lifted, Lifter};
-use crate::graph::{BinaryOp, Effect, NodeId, Nodes, Op};
+use super::places::{Root, Spot};
+use super::{Lifted, Lifter, sum::Sum};
+use crate::graph::{Effect, NodeId, Nodes, Op};
 use crate::interface::{Data, Number, describe};
-use crate::types::{Scalar, Ty};
+use crate::names::{Symbol, camel_case, legal};
+use crate::types::{Class, Scalar, Ty};
 use dxil_base::Result;
 use dxil_bitcode::ir::{self, ConstantKind, Instruction, TypeId, Value};
 use dxil_shader::struct_name;
 
+/// The most values that are added up to one address.
+const MOST_TERMS: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Pointer {
-    pub place: NodeId,
-    pub data: Data,
-    /// LLVM's type of the place, whatever the pointer has been cast to.
-    pub pointee: TypeId,
-    pub is_mutable: bool,
+    pub root: Root,
+    pub offset: Sum,
+}
+
+impl Lifted {
+    pub(super) fn pointer_to(place: NodeId, data: Data, is_mutable: bool) -> Self {
+        let root = Root {
+            place: Some(place),
+            data,
+            is_mutable,
+        };
+        Self::Pointer(Box::new(Pointer {
+            root,
+            offset: Sum::default(),
+        }))
+    }
 }
 
 impl Lifter<'_, '_> {
@@ -54,24 +73,16 @@ impl Lifter<'_, '_> {
             ),
             Data::Record(_) => (
                 data.ty(&self.unit.records),
-                crate::names::camel_case(&crate::names::legal(struct_name(
-                    self.module.struct_name(pointee),
-                ))),
+                camel_case(&legal(struct_name(self.module.struct_name(pointee)))),
             ),
             _ => (data.ty(&self.unit.records), "local".into()),
         };
-        Ok(Lifted::Pointer(Pointer {
-            place: self.variable(ty, name),
-            data,
-            pointee,
-            is_mutable: true,
-        }))
+        Ok(Lifted::pointer_to(self.variable(ty, name), data, true))
     }
 
     /// A global, a parameter, or a constant expression on a global.
     pub(super) fn fixed_pointer(&mut self, value: Value) -> Result<Lifted> {
         let module = self.module;
-        let pointee = module[module.type_of(value, self.body)].pointee();
         let (name, data, is_mutable) = match (value, module.operation(value, self.body)) {
             (_, Some((ir::Op::GetElementPtr { .. }, [base, indices @ ..]))) => {
                 return self.element_pointer(*base, indices);
@@ -94,18 +105,14 @@ impl Lifter<'_, '_> {
             }
             _ => refuse!("a pointer to nothing"),
         };
-        let place = self.named_place(name, data.ty(&self.unit.records));
-        Ok(pointee.map_or(Lifted::Nothing, |pointee| {
-            Lifted::Pointer(Pointer {
-                place,
-                data,
-                pointee,
-                is_mutable,
-            })
-        }))
+        Ok(Lifted::pointer_to(
+            self.named_place(name, data.ty(&self.unit.records)),
+            data,
+            is_mutable,
+        ))
     }
 
-    pub(super) fn named_place(&mut self, name: crate::names::Symbol, ty: Ty) -> NodeId {
+    pub(super) fn named_place(&mut self, name: Symbol, ty: Ty) -> NodeId {
         self.locals
             .get(&name)
             .copied()
@@ -114,7 +121,7 @@ impl Lifter<'_, '_> {
 
     pub(super) fn pointer(&mut self, value: Value) -> Result<Pointer> {
         match self.lifted(value)? {
-            Lifted::Pointer(pointer) => Ok(pointer),
+            Lifted::Pointer(pointer) => Ok(*pointer),
             _ => refuse!("a pointer whose target is not known"),
         }
     }
@@ -122,153 +129,94 @@ impl Lifter<'_, '_> {
     fn element_pointer(&mut self, base: Value, indices: &[Value]) -> Result<Lifted> {
         let module = self.module;
         let mut pointer = self.pointer(base)?;
-        let stated = module[module.type_of(base, self.body)].pointee();
-        let bits = |ty: Option<TypeId>| ty.and_then(|ty| module[ty].scalar_bits());
-        while Some(pointer.pointee) != stated
-            && (bits(stated).is_none() || bits(stated) != bits(Some(pointer.pointee)))
-        {
-            let first = self.graph.uint(0);
-            pointer = self.step(pointer, first)?;
-        }
-        for (at, &index) in indices.iter().enumerate() {
-            let index = self.value(index)?;
-            let index = self
-                .graph
-                .convert(index, Some(crate::types::Class::Int), Scalar::UINT);
-            pointer = if at == 0 {
-                self.advance(pointer, index)?
-            } else {
-                self.step(pointer, index)?
+        // An index into plain scalars has nothing to be taken apart for.
+        let is_flat = pointer
+            .root
+            .data
+            .innermost()
+            .ty(&self.unit.records)
+            .is_scalar();
+        let mut ty = module.type_of(base, self.body);
+        for &index in indices {
+            let (outer, constant) = (ty, module.integer(index));
+            let Some(inner) = module[outer]
+                .pointee()
+                .or(module[outer].element(constant.unwrap_or(0)))
+            else {
+                refuse!("a pointer into {}", describe(module, outer));
             };
-        }
-        Ok(Lifted::Pointer(pointer))
-    }
-
-    /// A pointer to a later element of the same array or vector.
-    fn advance(&mut self, pointer: Pointer, count: NodeId) -> Result<Pointer> {
-        let graph = &mut self.graph;
-        let place = match (
-            graph.bits(count),
-            graph.operands(pointer.place, Op::Index),
-            graph.as_lane(pointer.place),
-        ) {
-            (Some(0), ..) => pointer.place,
-            (_, Some([array, index]), _) => {
-                let index = graph.binary(BinaryOp::Add, index, count);
-                graph.pure(Op::Index, graph[pointer.place].ty, &[array, index])
-            }
-            (Some(count), _, Some((vector, lane)))
-                if lane as u64 + count < graph[vector].ty.width() as u64 =>
+            ty = inner;
+            let step = match self
+                .unit
+                .sizes()
+                .member_offset(outer, constant.unwrap_or(0) as usize)
             {
-                graph.lane(vector, lane + count as usize)
-            }
-            _ => refuse!("arithmetic on a pointer that is not into an array"),
-        };
-        Ok(Pointer { place, ..pointer })
-    }
-
-    /// A pointer to an element, member or lane.
-    fn step(&mut self, pointer: Pointer, index: NodeId) -> Result<Pointer> {
-        let (module, records, graph) = (self.module, &self.unit.records, &mut self.graph);
-        let constant = graph.bits(index);
-        let Some(pointee) = module[pointer.pointee].element(constant.unwrap_or(0)) else {
-            refuse!(
-                "a cast of a pointer to {}",
-                describe(module, pointer.pointee)
-            );
-        };
-        let (place, data) = match &pointer.data {
-            Data::Record(id)
-                if let Some(member) =
-                    constant.and_then(|at| records[*id].members.get(at as usize)) =>
-            {
-                (
-                    graph.pure(
-                        Op::Member(member.name),
-                        member.data.ty(records),
-                        &[pointer.place],
-                    ),
-                    member.data.clone(),
-                )
-            }
-            // A matrix is a struct around its rows.
-            Data::Array { .. } if !module[pointer.pointee].members().is_empty() => {
-                (pointer.place, pointer.data)
-            }
-            Data::Array { element, .. } => (
-                graph.pure(Op::Index, element.ty(records), &[pointer.place, index]),
-                (**element).clone(),
-            ),
-            Data::Number(number) => {
-                let lane = Number {
-                    ty: number.ty.scalar().into(),
-                    spelling: None,
-                    ..*number
-                };
-                match constant.filter(|&lane| lane < number.ty.width() as u64) {
-                    Some(at) => (graph.lane(pointer.place, at as usize), Data::Number(lane)),
-                    None => (
-                        graph.pure(Op::Index, lane.ty, &[pointer.place, index]),
-                        Data::Number(lane),
-                    ),
+                Some(offset) if !module[outer].members().is_empty() => {
+                    Sum::default().plus(offset.min(u32::MAX.into()) as i64)
                 }
+                _ => {
+                    let index = self.value(index)?;
+                    let index = self.graph.convert(index, Some(Class::Int), Scalar::UINT);
+                    let count = if is_flat && constant.is_none() {
+                        Sum::term(index, 1)
+                    } else {
+                        Sum::of(&self.graph, index)
+                    };
+                    count.times(self.unit.sizes().size_of(inner).clamp(1, u32::MAX.into()) as i64)
+                }
+            };
+            pointer.offset = pointer.offset.plus(step.constant);
+            pointer.offset.terms.extend(step.terms);
+            if pointer.offset.terms.len() > MOST_TERMS {
+                refuse!("an address that is the sum of more than {MOST_TERMS} values");
             }
-            _ => refuse!("a pointer into {}", describe(module, pointer.pointee)),
-        };
-        Ok(Pointer {
-            place,
-            data,
-            pointee,
-            ..pointer
-        })
+        }
+        Ok(Lifted::Pointer(Box::new(pointer)))
     }
 
-    /// The places that hold a value of `width` lanes: one, unless the pointer has been cast.
-    pub(super) fn places_of(&mut self, mut pointer: Pointer, width: usize) -> Result<Nodes> {
-        while !matches!(pointer.data, Data::Number(number) if number.ty.width() <= width) {
-            let first = self.graph.uint(0);
-            pointer = self.step(pointer, first)?;
+    /// The whole of what a pointer points to, to pass it or to update it atomically.
+    pub(super) fn pointee(&mut self, value: Value) -> Result<(NodeId, Option<Data>)> {
+        let (module, pointer) = (self.module, self.pointer(value)?);
+        let ty = module[module.type_of(value, self.body)].pointee();
+        let size = ty
+            .filter(|&ty| module[ty].element_count().is_some())
+            .map(|ty| self.unit.sizes().size_of(ty));
+        match self.locate(&pointer.root, pointer.offset, size)? {
+            Spot::Whole { place, data } => Ok((place, Some(data))),
+            Spot::Lane {
+                place,
+                lane,
+                byte: 0,
+            } if size.is_none() => Ok((self.graph.lane(place, lane), None)),
+            _ => refuse!("a pointer to a part of a member"),
         }
-        let each = self.graph[pointer.place].ty.width().max(1);
-        let place = |at: usize| {
-            let count = self.graph.uint(at as u32);
-            Ok(self.advance(pointer.clone(), count)?.place)
-        };
-        (0..width.div_ceil(each)).map(place).collect()
+    }
+
+    pub(super) fn place_of(&mut self, pointer: dxil_shader::ops::Operand) -> Result<NodeId> {
+        self.pointee(pointer.value()).map(|(place, _)| place)
     }
 
     fn load(&mut self, pointer: Value, ty: TypeId) -> Result<NodeId> {
+        let ty = self.ty(ty)?;
         if let Some(constant) = self.compilers_constant(pointer) {
-            let ty = self.ty(ty)?;
             return Ok(self.graph.filled(ty, constant));
         }
-        let (pointer, ty) = (self.pointer(pointer)?, self.ty(ty)?);
-        let is_mutable = pointer.is_mutable;
-        let mut lanes = Nodes::new();
-        for place in self.places_of(pointer, ty.width().max(1))? {
-            let value = self.graph.load(place, is_mutable);
-            self.require_same_size(value, ty.scalar())?;
-            if self.graph[value].ty.with_scalar(ty.scalar()) == ty {
-                return self.fit(value, ty.scalar());
-            }
-            lanes.extend(self.lanes_as(value, ty.scalar())?);
+        let (Pointer { root, offset }, size) = (
+            self.pointer(pointer)?,
+            Number::new(ty, &self.unit.names).scalar_size,
+        );
+        let lane = |at: usize| {
+            self.read(
+                &root,
+                offset.clone().plus(at as i64 * i64::from(size)),
+                ty.scalar(),
+            )
+        };
+        let lanes = (0..ty.width()).map(lane).collect::<Result<Nodes>>()?;
+        if lanes.is_empty() {
+            refuse!("a load of a {}", ty.text(&self.unit.names));
         }
-        Ok(match ty {
-            Ty::Matrix { .. } => self.graph.pure(Op::Pack, ty, &lanes),
-            _ => self.graph.pack(&lanes),
-        })
-    }
-
-    fn require_same_size(&self, place: NodeId, accessed: Scalar) -> Result<()> {
-        let held = self.graph.scalar(place);
-        if held.bits != accessed.bits && held != Scalar::BOOL {
-            refuse!(
-                "an access of {} bits to a variable of {}",
-                accessed.bits,
-                held.bits
-            );
-        }
-        Ok(())
+        Ok(self.graph.shaped(ty, &lanes))
     }
 
     /// DXC keeps branches and source lines alive with loads of constants of its own.
@@ -286,67 +234,30 @@ impl Lifter<'_, '_> {
     }
 
     fn store(&mut self, pointer: Value, value: Value) -> Result<()> {
-        let pointer = self.pointer(pointer)?;
-        let is_zero = self.module.constant(value).is_some_and(|constant| {
-            constant.kind == ConstantKind::Null && constant.ty == pointer.pointee
-        });
-        if is_zero && pointer.data.scalar().is_none() {
+        let is_zeros = |constant: &ir::Constant| {
+            constant.kind == ConstantKind::Null && self.unit.value_type(constant.ty).is_none()
+        };
+        if self.module.constant(value).is_some_and(is_zeros)
+            && let (place, Some(data)) = self.pointee(pointer)?
+        {
             let zero = self.word(format!(
                 "({})0",
-                pointer
-                    .data
-                    .declaration("", &self.unit.records, &self.unit.names)
+                data.declaration("", &self.unit.records, &self.unit.names)
             ));
             self.graph
-                .effect(Effect::Write, Op::Store, Ty::Void, &[pointer.place, zero]);
+                .effect(Effect::Write, Op::Store, Ty::Void, &[place, zero]);
             return Ok(());
         }
-        let value = self.value(value)?;
-        let ty = self.graph[value].ty;
-        let mut lanes = self.graph.lanes(value).into_iter();
-        for place in self.places_of(pointer, ty.width().max(1))? {
-            let held = self.graph[place].ty;
-            self.require_same_size(place, ty.scalar())?;
-            let stored = match held.with_scalar(ty.scalar()) == ty {
-                true => self.fit(value, held.scalar())?,
-                false => self.vector_of(
-                    &lanes.by_ref().take(held.width()).collect::<Nodes>(),
-                    held.scalar(),
-                    held.width(),
-                )?,
-            };
-            self.graph
-                .effect(Effect::Write, Op::Store, Ty::Void, &[place, stored]);
+        let (Pointer { root, offset }, value) = (self.pointer(pointer)?, self.value(value)?);
+        let (ty, lanes) = (self.graph[value].ty, self.graph.lanes(value));
+        if lanes.is_empty() {
+            refuse!("a store of a {}", ty.text(&self.unit.names));
         }
-        Ok(())
-    }
-
-    /// Stores scalars in some lanes of a vector or matrix.
-    pub(super) fn store_lanes(
-        &mut self,
-        effect: Effect,
-        place: NodeId,
-        lanes: &mut [(usize, NodeId)],
-    ) {
-        let graph = &mut self.graph;
-        let ty = graph[place].ty;
-        if let Ty::Vector { .. } = ty {
-            lanes.sort_by_key(|&(lane, _)| lane);
-        }
-        let is_whole = matches!(ty, Ty::Vector { .. }) && lanes.len() == ty.width();
-        let most = match ty {
-            _ if is_whole => ty.width(),
-            Ty::Vector { width: 5.., .. } => 1,
-            _ => 4,
-        };
-        for some in lanes.chunks(most) {
-            let target = if is_whole {
-                place
-            } else {
-                graph.swizzle(place, some.iter().map(|&(lane, _)| lane).collect())
-            };
-            let value = graph.pack(&some.iter().map(|&(_, value)| value).collect::<Nodes>());
-            graph.effect(effect, Op::Store, Ty::Void, &[target, value]);
-        }
+        self.write(
+            &root,
+            &offset,
+            &lanes,
+            Number::new(ty, &self.unit.names).scalar_size,
+        )
     }
 }

@@ -15,6 +15,7 @@ mod places;
 mod rays;
 mod reinterpret;
 mod stages;
+mod stores;
 mod sum;
 mod textures;
 mod uses;
@@ -27,14 +28,16 @@ use crate::graph::{Effect, Graph, NodeId, Nodes, Op, Site};
 use crate::interface::{Header, Unit, describe};
 use crate::names::Symbol;
 use crate::types::{Scalar, Ty};
-use dxil_base::{Context, Result, bail};
+use dxil_base::{Context, Result, bail, limits::HLSL_LANES};
 use dxil_bitcode::analysis::Structure;
 use dxil_bitcode::ir::{
     self, BlockId, Body, ConstantKind, GlobalId, Instruction, InstructionId, Module, TypeId, Value,
 };
+use dxil_shader::metadata::ResourceType;
 use dxil_shader::ops::{Operand, Operands};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use uses::long_vector_lanes;
 
 /// A function as a graph.
 pub struct Function {
@@ -65,7 +68,7 @@ enum Lifted {
     Nothing,
     Node(NodeId),
     Parts(Parts),
-    Pointer(memory::Pointer),
+    Pointer(Box<memory::Pointer>),
     Handle(Box<handles::Handle>),
     /// A node's input or output, or records of it, and which port that is.
     Port(NodeId, usize),
@@ -92,6 +95,9 @@ struct Lifter<'u, 'a> {
     /// The variables of [`Header::locals`].
     locals: FxHashMap<Symbol, NodeId>,
     outputs: stages::PendingOutputs,
+    last_stores: Option<stores::LastStores>,
+    /// The descriptors from a heap, by the handle that is annotated, its type, and the block.
+    descriptors: FxHashMap<(Value, ResourceType, u32), Lifted>,
     /// The fields of each integer that has been put together from some.
     bitfields: FxHashMap<NodeId, Vec<bitfields::Bitfield>>,
     /// Whether a comparison without `fast` is `precise`. Some compilers mark none.
@@ -108,6 +114,7 @@ pub fn function<'a>(
     let Some(body) = module[id].body() else {
         bail!("it has no body");
     };
+    HLSL_LANES.check(long_vector_lanes(module, body))?;
     let names = debug_names::of(unit, id, body);
     let mut lifter = Lifter {
         unit,
@@ -121,6 +128,8 @@ pub fn function<'a>(
         current: InstructionId::new(0),
         locals: FxHashMap::default(),
         outputs: Default::default(),
+        last_stores: None,
+        descriptors: FxHashMap::default(),
         bitfields: FxHashMap::default(),
         marks_comparisons: body.instructions.iter().any(arithmetic::is_fast_comparison),
     };
@@ -135,6 +144,7 @@ pub fn function<'a>(
     }
     lifter.connect_phis(structure)?;
     lifter.header.declare_node_ports(lifter.unit)?;
+    lifter.header.declare_unread_payload(lifter.unit);
     Ok(Function {
         graph: lifter.graph,
         exits,
@@ -182,8 +192,11 @@ impl<'a> Lifter<'_, 'a> {
                 .graph
                 .as_lane(*node)
                 .map_or(*node, |(vector, _)| vector),
-            Lifted::Pointer(pointer) if matches!(self.body[id].op, ir::Op::Alloca { .. }) => {
-                return self.graph[pointer.place].name = Some(name);
+            Lifted::Pointer(pointer)
+                if let (ir::Op::Alloca { .. }, Some(local)) =
+                    (self.body[id].op, pointer.root.place) =>
+            {
+                return self.graph[local].name = Some(name);
             }
             _ => return,
         };

@@ -1,6 +1,5 @@
 //! The records that the nodes of a work graph take and give.
 
-use super::memory::Pointer;
 use super::{Lifted, Lifter, calls::unsupported};
 use crate::graph::{Effect, NodeId, Nodes, Op};
 use crate::types::Ty;
@@ -117,12 +116,7 @@ impl Lifter<'_, '_> {
                 let place =
                     self.graph
                         .pure(Op::Accessor("Get"), data.ty(&self.unit.records), &args);
-                Lifted::Pointer(Pointer {
-                    place,
-                    data,
-                    pointee,
-                    is_mutable: flags.contains(NodeIoFlags::READ_WRITE),
-                })
+                Lifted::pointer_to(place, data, flags.contains(NodeIoFlags::READ_WRITE))
             }
             Call::IncrementOutputCount(increment) => {
                 let name = if increment.per_thread().is_true() {

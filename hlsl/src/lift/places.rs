@@ -1,13 +1,13 @@
-//! Finds the member of a buffer that is at an offset, and reads or writes it.
+//! Finds the member of a buffer or variable that is at an offset, and reads or writes it.
 
 use super::{Lifter, bitfields::Bitfield, sum::Sum};
-use crate::graph::{Effect, NodeId, Op};
+use crate::graph::{NodeId, Op};
 use crate::interface::{Data, Member, Number, RecordId};
 use crate::types::{Class, Scalar, Ty};
 use dxil_base::Result;
 
 /// What holds a buffer's members.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Root {
     /// None for a `cbuffer` block, whose members go by their own names.
     pub place: Option<NodeId>,
@@ -17,6 +17,8 @@ pub struct Root {
 
 /// Where one scalar of an access is.
 pub enum Spot {
+    /// A struct, an array or a vector.
+    Whole { place: NodeId, data: Data },
     /// A lane of a scalar, vector or matrix, and a byte within that.
     Lane {
         place: NodeId,
@@ -32,12 +34,22 @@ pub enum Spot {
 }
 
 impl Lifter<'_, '_> {
-    pub(super) fn locate(&mut self, root: &Root, mut offset: Sum) -> Result<Spot> {
+    /// Goes down to a scalar, or else to what has at most `size` bytes.
+    pub(super) fn locate(
+        &mut self,
+        root: &Root,
+        mut offset: Sum,
+        size: Option<u64>,
+    ) -> Result<Spot> {
         let (mut place, mut data, whole) = (root.place, root.data.clone(), offset.constant);
         loop {
+            let fits = size.is_some_and(|size| u64::from(data.size(&self.unit.records)) <= size);
             (place, data) = match (data, place) {
+                (data, Some(place)) if fits && offset.constant == 0 && offset.terms.is_empty() => {
+                    return Ok(Spot::Whole { place, data });
+                }
                 (Data::Record(id), _) if let Some(member) = self.member_at(id, &offset) => {
-                    offset.constant -= i64::from(member.offset);
+                    offset = offset.plus(-i64::from(member.offset));
                     if let (Some(word), Some(_), byte @ (0 | 4), true) = (
                         member.data.scalar(),
                         member.bits,
@@ -99,7 +111,7 @@ impl Lifter<'_, '_> {
                 _ => break,
             };
         }
-        refuse!("an access at offset {whole}, where the buffer has no member")
+        refuse!("an access at offset {whole}, where there is no member")
     }
 
     fn member_at(&self, id: RecordId, offset: &Sum) -> Option<Member> {
@@ -181,7 +193,8 @@ impl Lifter<'_, '_> {
 
     /// The scalar of the type `wanted` that is at an offset.
     pub(super) fn read(&mut self, root: &Root, offset: Sum, wanted: Scalar) -> Result<NodeId> {
-        let (value, byte) = match self.locate(root, offset.clone())? {
+        let (value, byte) = match self.locate(root, offset.clone(), None)? {
+            Spot::Whole { place, .. } => (place, 0),
             Spot::Lane { place, lane, byte } => {
                 let whole = self.graph.load(place, root.is_mutable);
                 (self.graph.lane(whole, lane), byte)
@@ -217,10 +230,10 @@ impl Lifter<'_, '_> {
         values: &[NodeId],
         size: u32,
     ) -> Result<()> {
-        let mut pending: Vec<(NodeId, Vec<(usize, NodeId)>)> = Vec::new();
+        let mut pending: Vec<(NodeId, super::stores::LaneValues)> = Vec::new();
         let mut values = values.iter().copied().enumerate();
         while let Some((at, value)) = values.next() {
-            let spot = self.locate(root, offset.clone().plus(at as i64 * i64::from(size)))?;
+            let spot = self.locate(root, offset.clone().plus(at as i64 * i64::from(size)), None)?;
             let held = match spot {
                 Spot::Lane { place, byte: 0, .. } => self.graph.scalar(place),
                 Spot::Bitfields { word, byte: 0, .. } => word,
@@ -244,11 +257,12 @@ impl Lifter<'_, '_> {
                 }
                 (Spot::Lane { place, lane, .. }, _) => pending.push((place, vec![(lane, value)])),
                 (Spot::Bitfields { fields, .. }, _) => self.write_bitfields(&fields, value),
+                (Spot::Whole { .. }, _) => {}
             }
         }
-        for (place, mut lanes) in pending {
-            self.store_lanes(Effect::Write, place, &mut lanes);
-        }
+        pending
+            .into_iter()
+            .for_each(|(place, lanes)| self.store_in_memory(place, lanes));
         Ok(())
     }
 }

@@ -51,7 +51,7 @@ impl Lifter<'_, '_> {
             }
             Call::ReportHit(report) => {
                 let mut args = self.each([report.t_hit(), report.hit_kind()])?;
-                args.push(self.pointer(report.attributes().value())?.place);
+                args.push(self.place_of(report.attributes())?);
                 self.graph
                     .effect(Effect::Write, Op::Call(name), Ty::BOOL, &args)
                     .into()
@@ -59,7 +59,7 @@ impl Lifter<'_, '_> {
             Call::CallShader(shader) => {
                 let args = [
                     self.operand(shader.shader_index())?,
-                    self.pointer(shader.parameter().value())?.place,
+                    self.place_of(shader.parameter())?,
                 ];
                 self.statement(Op::Call(name), &args)
             }
@@ -155,12 +155,7 @@ impl Lifter<'_, '_> {
         let ray = self.graph.pure(Op::Aggregate, ty, &members);
         self.graph[ray].name = Some(self.unit.names.add("ray"));
         args.push(ray);
-        args.extend(
-            payload
-                .map(|payload| self.pointer(payload.value()))
-                .transpose()?
-                .map(|pointer| pointer.place),
-        );
+        args.extend(payload.map(|payload| self.place_of(payload)).transpose()?);
         Ok(args)
     }
 
@@ -233,15 +228,15 @@ impl Lifter<'_, '_> {
                 smallvec![
                     first[0],
                     self.operand(from.hit_kind())?,
-                    self.pointer(from.attributes().value())?.place
+                    self.place_of(from.attributes())?
                 ],
             ),
             Call::HitObjectInvoke(invoke) => {
-                let payload = self.pointer(invoke.payload().value())?.place;
+                let payload = self.place_of(invoke.payload())?;
                 return Ok(self.statement(Op::Call("dx::HitObject::Invoke"), &[first[0], payload]));
             }
             Call::HitObjectAttributes(get) => {
-                let attributes = self.pointer(get.attributes().value())?.place;
+                let attributes = self.place_of(get.attributes())?;
                 return Ok(self.statement(Op::Method("GetAttributes"), &[first[0], attributes]));
             }
             Call::HitObjectSetShaderTableIndex(set) => {

@@ -1,6 +1,5 @@
 //! What belongs to a stage: signature elements, system values, barriers, streams and meshes.
 
-use super::memory::Pointer;
 use super::{Lifted, Lifter, calls::unsupported};
 use crate::graph::{Effect, NodeId, Nodes, Op};
 use crate::types::{Scalar, Ty};
@@ -11,7 +10,7 @@ use dxil_shader::semantics::SignatureKind;
 use smallvec::smallvec;
 
 /// The stores to outputs that wait for the other components of their vector.
-pub type PendingOutputs = Vec<(NodeId, Vec<(usize, NodeId)>)>;
+pub type PendingOutputs = Vec<(NodeId, super::stores::LaneValues)>;
 
 const MOST_PENDING: usize = 64;
 const MEMORY_TYPES: [&str; 4] = [
@@ -324,16 +323,11 @@ impl Lifter<'_, '_> {
                 let data = self.unit.data_in_memory(pointee)?;
                 let name = self.header.mesh_payload(self.unit, &data);
                 let place = self.graph.name(name, data.ty(&self.unit.records));
-                Lifted::Pointer(Pointer {
-                    place,
-                    data,
-                    pointee,
-                    is_mutable: false,
-                })
+                Lifted::pointer_to(place, data, false)
             }
             Call::DispatchMesh(dispatch) => {
                 let mut args = self.each(dispatch.group_counts())?;
-                args.push(self.pointer(dispatch.payload().value())?.place);
+                args.push(self.place_of(dispatch.payload())?);
                 self.statement(Op::Call("DispatchMesh"), &args)
             }
             _ => return unsupported(&call),

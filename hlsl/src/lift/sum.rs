@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 /// The additions that are undone in one sum. What is behind them stays one term.
 const MOST_STEPS: u32 = 8;
-/// No buffer has a larger stride, and sums of such cannot overflow.
+/// No buffer has a larger stride, and such a factor can be scaled once more without overflow.
 const MOST_FACTOR: i64 = 1 << 24;
 
 /// A constant, plus values that are each multiplied by a positive constant.
@@ -69,12 +69,12 @@ impl Sum {
     }
 
     pub fn plus(mut self, constant: i64) -> Self {
-        self.constant += constant;
+        self.constant = self.constant.saturating_add(constant);
         self
     }
 
     pub fn times(mut self, factor: i64) -> Self {
-        self.constant *= factor;
+        self.constant = self.constant.saturating_mul(factor);
         self.terms.iter_mut().for_each(|term| term.1 *= factor);
         self
     }

@@ -1,6 +1,6 @@
-//! Which members of each instruction's result the code uses.
+//! What is counted before a function is lifted.
 
-use dxil_bitcode::ir::{Body, Module, Op, Value};
+use dxil_bitcode::ir::{Body, Module, Op, Type, Value};
 
 /// By instruction, a bit for each member that is extracted; all of them for any other use.
 pub fn used_parts(module: &Module, body: &Body) -> Vec<u16> {
@@ -30,4 +30,30 @@ pub fn used_parts(module: &Module, body: &Body) -> Vec<u16> {
         }
     }
     used
+}
+
+/// The lanes of each long vector, once for each instruction that gives or takes it.
+pub fn long_vector_lanes(module: &Module, body: &Body) -> usize {
+    let types = body
+        .instructions
+        .iter()
+        .filter(|instruction| instruction.op != Op::ExtractElement)
+        .flat_map(|instruction| {
+            let result = module[instruction.ty]
+                .members()
+                .first()
+                .copied()
+                .unwrap_or(instruction.ty);
+            module[instruction.operands]
+                .iter()
+                .map(|&operand| module.type_of(operand, body))
+                .chain([result])
+        });
+    let lanes = |ty| match module[ty] {
+        Type::Vector {
+            len: lanes @ 5.., ..
+        } => lanes as usize,
+        _ => 0,
+    };
+    types.map(lanes).fold(0, usize::saturating_add)
 }

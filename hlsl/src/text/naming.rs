@@ -161,6 +161,7 @@ fn singular(name: String) -> String {
     match name.strip_suffix("ices") {
         Some(stem) if stem.ends_with("atr") => format!("{stem}ix"),
         Some(stem) if stem.ends_with("nd") || stem.ends_with("ert") => format!("{stem}ex"),
+        _ if let Some(stem) = name.strip_suffix("ies") => format!("{stem}y"),
         _ if name.len() > 3
             && !["ss", "us", "is", "os"]
                 .iter()

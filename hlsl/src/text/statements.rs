@@ -4,7 +4,7 @@ use super::expressions::Want;
 use super::{Writer, lines};
 use crate::flow::{If, Label, Loop, Statement, Switch, Test};
 use crate::graph::{NodeId, Op};
-use dxil_base::text::Put;
+use dxil_base::{limits::OUTPUT_SIZE, text::Put};
 
 const INDENT: usize = 4;
 
@@ -14,6 +14,10 @@ impl Writer<'_, '_> {
         self.depth += 1;
         let mut follows_compound = false;
         for statement in statements {
+            // The caller reports it.
+            if self.out.len() > OUTPUT_SIZE.max {
+                break;
+            }
             let is_compound = !statement.sequences().is_empty() && !self.is_one_liner(statement);
             if follows_compound {
                 self.out.put("\n");
