@@ -166,6 +166,17 @@ fn private_data_is_carried_and_a_stripped_shader_stays_so() {
 }
 
 #[test]
+fn a_librarys_entry_point_keeps_its_root_signature() {
+    let name = "forms/library-rooted.dxil";
+    let again = assemble(listing_of(name), &["--like", name])
+        .exits(0)
+        .stdout;
+    let signatures = dump(&read(name), &["--root-signature"]);
+    assert!(signatures.contains("DescriptorTable"), "{signatures}");
+    assert_eq!(dump(&again, &["--root-signature"]), signatures);
+}
+
+#[test]
 fn what_only_the_comments_say_is_not_lost_in_silence() {
     assemble(listing_of("forms/decal.dxil"), &[])
         .exits(0)

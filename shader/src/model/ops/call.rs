@@ -114,26 +114,32 @@ impl OpCall<'_> {
 
     /// The argument at a position. The opcode is at 0.
     #[inline]
+    #[deprecated = "use `typed`, whose operands have names"]
     pub fn arg(&self, position: usize) -> Option<Value> {
         self.arguments.get(position).copied()
     }
 
     /// The argument at a position, zero-extended, if it is an integer constant.
     #[inline]
+    #[deprecated = "use `typed`, whose operands have names"]
     pub fn integer(&self, position: usize) -> Option<u64> {
-        self.module.integer(self.arg(position)?)
+        self.module.integer(*self.arguments.get(position)?)
     }
 
     /// The argument for the parameter of this name.
     #[inline]
+    #[deprecated = "use `typed`, whose operands have names"]
     pub fn named(&self, parameter: &str) -> Option<Value> {
-        self.arg(self.operation()?.class.position(parameter)?)
+        let position = self.operation()?.class.position(parameter)?;
+        self.arguments.get(position).copied()
     }
 
     /// The argument for the parameter of this name, zero-extended, if it is an integer constant.
     #[inline]
+    #[deprecated = "use `typed`, whose operands have names"]
     pub fn named_integer(&self, parameter: &str) -> Option<u64> {
-        self.module.integer(self.named(parameter)?)
+        let position = self.operation()?.class.position(parameter)?;
+        self.module.integer(*self.arguments.get(position)?)
     }
 
     /// The type that the call is overloaded on; the first, if there are several.

@@ -26,6 +26,8 @@ pub(super) fn names_and_layouts(
     importer.structs(&mut records.type_annotations, old_annotations);
     importer.functions(&mut records.type_annotations, old_annotations);
 
+    root_signatures(importer.new, records, original)?;
+
     let (old, new) = (original.resources()?, &mut records.resources);
     let classes = [
         (&mut new.srvs, &old.srvs),
@@ -64,6 +66,27 @@ pub(super) fn names_and_layouts(
         }
     }
     Ok(warnings)
+}
+
+/// DXC keeps the root signatures of a library's entry points in the reflection alone.
+fn root_signatures(module: &Module, records: &mut Records, original: &Program) -> Result<()> {
+    let old = original.entry_points()?.iter();
+    let mut old: FxHashMap<_, _> = old
+        .map(|entry| {
+            (
+                &original.module()[entry.name],
+                &entry.properties.root_signature,
+            )
+        })
+        .collect();
+    for entry in &mut records.entry_points {
+        if entry.properties.root_signature.is_empty()
+            && let Some(signature) = old.remove(&module[entry.name])
+        {
+            entry.properties.root_signature.clone_from(signature);
+        }
+    }
+    Ok(())
 }
 
 fn has_layout(resource: &Resource, module: &Module, annotations: &TypeAnnotations) -> bool {
