@@ -2,7 +2,7 @@
 
 use crate::support::{run, snapshot};
 
-const LAYOUTS: [&str; 8] = [
+const LAYOUTS: [&str; 9] = [
     "cbuffer_packing.o3.dxil",
     "bitfields.o3.dxil",
     "templates.o3.dxil",
@@ -11,6 +11,7 @@ const LAYOUTS: [&str; 8] = [
     "layouts/empty_structs.o3.dxil",
     "layouts/loose_globals.o3.dxil",
     "layouts/resources_in_structs.o3.dxil",
+    "layouts/odd_names.case.dxil",
 ];
 
 fn generate(arguments: &[&str], files: &[&str]) -> String {
@@ -127,6 +128,7 @@ int main() {
     assert(word(voxel, 0) == 0x7f000 && word(voxel, 20) == 0x300);
     static_assert(sizeof(Theme_packed) == 208 && sizeof(Theme_view) == 12);
     static_assert(sizeof(Globals_resources_in_structs_o3) == 36);
+    static_assert(offsetof(Light_buffer, tucked) == 28 && offsetof(Derived, near_) == 4);
     static_assert(bindings::bitfields_o3::main_threads[0] == 32);
 }";
         let source = format!("struct Vec3 {{ float x, y, z; }};\n{header}{header}{program}");
