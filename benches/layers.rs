@@ -139,3 +139,17 @@ fn whole_validation(bencher: Bencher) {
     let options = Options::default();
     each(bencher, file, |bytes, _| validate(bytes, &options));
 }
+
+/// All of `dxil-as`: text, derived parts, reflection, validation and the digest.
+#[divan::bench]
+fn whole_assembly(bencher: Bencher) {
+    use dxil_analysis::assemble::{Options, assemble};
+
+    let text = |bytes| {
+        let mut out = Vec::new();
+        listing::write(&Shader::parse(bytes).unwrap(), &mut out).unwrap();
+        out
+    };
+    let options = Options::default();
+    each(bencher, text, |text, _| assemble(text, &options).unwrap());
+}
