@@ -4,8 +4,8 @@ use std::{fs, path::Path, process::Command};
 
 use crate::support::{Outcome, Scratch, command, fixture, read, run, snapshot};
 
-const TAPS: [&str; 2] = ["cost/taps.a.dxil", "cost/taps.b.dxil"];
-const POW: [&str; 2] = ["cost/pow.a.dxil", "cost/pow.b.dxil"];
+const TAPS: [&str; 2] = ["builds/taps.a.dxil", "builds/taps.b.dxil"];
+const POW: [&str; 2] = ["builds/pow.a.dxil", "builds/pow.b.dxil"];
 const RENAMED: [&str; 2] = [
     "pairs/resource_renamed/a.dxil",
     "pairs/resource_renamed/b.dxil",

@@ -319,7 +319,7 @@ fn fast_implies_the_other_float_flags() {
 #[test]
 fn figures_have_every_count_that_changed() {
     let figures = |name: &str| {
-        let [old, new] = ["a", "b"].map(|side| read(&format!("cost/{name}.{side}.dxil")));
+        let [old, new] = ["a", "b"].map(|side| read(&format!("builds/{name}.{side}.dxil")));
         let figures = compare(&old, &new).figures.into_iter();
         figures
             .map(|it| (it.name, it.old, it.new))
