@@ -106,7 +106,7 @@ limits! {
     /// Inputs on which two shaders are run to compare them.
     COMPARED_RUNS = 256;
     /// Steps of all those runs, after which no other is begun.
-    COMPARED_STEPS = 1 << 27;
+    COMPARED_STEPS = 1 << 26;
     /// Bytes of the resources that are made up for one such input. A run that needs more does not count.
     GENERATED_SIZE = 1 << 25;
     /// Scalars of one buffer's layout that are paired and given values. The rest are zero.

@@ -27,7 +27,8 @@ fn given() -> impl Strategy<Value = [Given; LANES]> {
     let whole = (-9..10i8).prop_map(f32::from);
     let floats =
         (whole.clone(), whole, select(vec![-2.0, 0.5, 1.0, 4.0])).prop_map(<[f32; 3]>::from);
-    proptest::array::uniform((proptest::array::uniform(integer), floats))
+    let lane = (proptest::array::uniform(integer.boxed()), floats.boxed());
+    proptest::collection::vec(lane, LANES).prop_map(|lanes| lanes.try_into().unwrap())
 }
 
 fn behaviour(old: &[u8], new: &[u8]) -> Behaviour {

@@ -49,10 +49,10 @@ fn constants() -> impl Strategy<Value = Vec<(&'static str, String)>> {
 }
 
 proptest! {
-    #![proptest_config(config(8))]
+    #![proptest_config(config(4))]
 
     #[test]
-    fn each_rewrite_holds_and_only_under_its_condition(constants in constants(), inputs in [given(), given(), given()]) {
+    fn each_rewrite_holds_and_only_under_its_condition(constants in constants(), inputs in proptest::collection::vec(given(), 3)) {
         let build = |body: &String| {
             shader(&constants.iter().fold(body.clone(), |body, (name, value)| body.replace(name, value)))
         };

@@ -166,3 +166,18 @@ fn a_fault_of_the_new_shader_alone_is_not_agreement() {
         "only the old shader writes SV_Target0.y",
     );
 }
+
+#[test]
+fn a_list_in_another_order_is_no_difference() {
+    let append = |name, value| {
+        format!(
+            "%{name} = call i32 @dx.op.atomicBinOp.i32(i32 78, %dx.types.Handle %other, i32 0, i32 0, i32 0, i32 undef, i32 1)
+            %{name}.slot = and i32 %{name}, 255; put %data, %{name}.slot, 0, {value}"
+        )
+    };
+    let old = format!("{}; {}", append("s", "%id"), append("t", "%c"));
+    let reordered = format!("{}; {}", append("s", "%c"), append("t", "%id"));
+    let changed = format!("{}; {}", append("s", "%id"), append("t", "%b"));
+    expect(&old, &reordered, Verdict::Unknown, "which thread updates");
+    expect(&old, &changed, Verdict::Differs, "order of atomics");
+}

@@ -53,7 +53,7 @@ pub struct Behaviour {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Runs {
-    /// The inputs on which both shaders ran to their end without undefined behaviour.
+    /// The inputs on which both shaders ran to their end, and their results were compared.
     pub count: usize,
     /// The blocks that those runs reached.
     pub blocks_reached: usize,

@@ -25,6 +25,8 @@ pub(super) struct Record<'a> {
 pub(super) struct Generator<'a> {
     pub scenario: &'a Scenario,
     pub hints: &'a Hints,
+    /// About how many threads, vertices or pixels are run.
+    pub lanes: usize,
     /// The resource's gene.
     pub whole: u64,
 }
@@ -36,6 +38,8 @@ enum Guess {
     Transform,
     ScreenSize,
     TexelSize,
+    /// A count that covers most threads lets them do their work.
+    Count,
 }
 
 impl Guess {
@@ -46,7 +50,8 @@ impl Guess {
         match () {
             _ if shape.rows > 1 => Some(Self::Transform),
             _ if has(&["texel"]) || is_size && has(&["inv", "rcp"]) => Some(Self::TexelSize),
-            _ => is_size.then_some(Self::ScreenSize),
+            _ if is_size => Some(Self::ScreenSize),
+            _ => has(&["count", "num", "capacity"]).then_some(Self::Count),
         }
     }
 }
@@ -101,6 +106,9 @@ impl Generator<'_> {
                 Some(f64::from(u8::from(row == column)) + random.between(-0.2, 0.2))
             }
             _ if role == Role::Data => None,
+            Guess::Count if !ty.is_float() && random.one_in(2) => {
+                Some((self.lanes as f64 * random.between(0.3, 2.0)).ceil())
+            }
             Guess::ScreenSize if column < 2 => Some(length),
             Guess::ScreenSize | Guess::TexelSize if ty.is_float() => Some(length.recip()),
             _ => None,

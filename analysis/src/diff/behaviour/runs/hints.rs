@@ -4,8 +4,8 @@
 use super::Owner;
 use crate::diff::behaviour::Comparison;
 use dxil_bitcode::ir::{Body, CastOp, GlobalId, Instruction, Module, Op, Value};
-use dxil_shader::Program;
 use dxil_shader::handles::{Origin, Place};
+use dxil_shader::{Program, ops::Category};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub(super) struct Hints {
     pub floats: Vec<f64>,
     /// Whether anything is a float, so that rounding could matter.
     pub has_floats: bool,
+    /// By side, how many instructions are atomic.
+    pub atomics: [usize; 2],
     /// By buffer and offset, or for the whole buffer: loads as floats, less those as integers.
     float_votes: FxHashMap<(Owner, Option<u64>), i64>,
 }
@@ -29,6 +31,11 @@ impl Hints {
                     module[module.scalar_type(instruction.ty)].is_float()
                 };
                 hints.has_floats |= body.instructions.iter().any(is_float);
+                let atomics = body
+                    .instructions
+                    .iter()
+                    .filter(|instruction| is_atomic(program, instruction));
+                hints.atomics[side] += atomics.count();
                 hints.add_constants(module, body);
                 hints.add_votes(program, function, body, &pairs);
             }
@@ -113,4 +120,12 @@ impl Hints {
             }
         }
     }
+}
+
+fn is_atomic(program: &Program, instruction: &Instruction) -> bool {
+    let operation = program
+        .op_call(instruction)
+        .and_then(|call| call.operation());
+    matches!(instruction.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. })
+        || operation.is_some_and(|operation| operation.category == Category::Atomic)
 }

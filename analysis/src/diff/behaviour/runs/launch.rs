@@ -17,7 +17,7 @@ const MOST_ROWS: usize = 32;
 /// The most threads that are launched so that groups of two sizes cover the same ones.
 const MOST_THREADS: u64 = 4096;
 /// Groups are added until there are so many threads.
-const ENOUGH_THREADS: u32 = 64;
+pub(super) const ENOUGH_THREADS: u32 = 64;
 
 /// One row of an input or output, with its name on each side that has it.
 pub(super) struct Row<'a> {

@@ -19,6 +19,7 @@ use dxil_base::limits::{COMPARED_RUNS, COMPARED_STEPS};
 use dxil_container::{ResourceKind, ShaderKind};
 use dxil_exec::{Checks, Executable, Precision};
 use dxil_shader::{Shader, metadata::ResourceType};
+use launch::{ENOUGH_THREADS, INVOCATIONS};
 use number::{Class, NumberType};
 use rounding::Suspect;
 use setup::Setup;
@@ -26,14 +27,18 @@ use std::collections::BTreeMap;
 use steering::Steering;
 use trial::{Finding, Trial};
 
-/// The steps of one run. If every run needs more, one may take an eighth of the limit.
-const USUAL_STEPS: u64 = 1 << 22;
-/// Once every changed block has been reached, the search ends after so many runs that count, or
-/// after a quarter of them and so many steps.
+/// The steps of one run, for each lane. If the first runs all need more, it may take half the limit.
+const STEPS_PER_LANE: u64 = 1 << 14;
+const MOST_USUAL_STEPS: u64 = 1 << 22;
+/// Once every changed block has been tried, the search ends after so many runs without undefined
+/// behaviour, or after fewer of them and so many steps.
 const ENOUGH_RUNS: usize = 48;
-const ENOUGH_STEPS: u64 = 1 << 23;
+const ENOUGH_LONG_RUNS: usize = 16;
+const ENOUGH_STEPS: u64 = 1 << 21;
+/// It ends after so many in any case, unless it has few runs, or a difference that is no witness.
+const PATIENCE: u64 = 1 << 24;
 /// The further inputs that are tried for a witness without any hazard, once there is one with some.
-const TRIES_FOR_CLEAN_WITNESS: usize = 16;
+const TRIES_FOR_CLEAN_WITNESS: usize = 8;
 
 /// Whose words have the same types: a pair of resources, or the heap's buffers of one shape.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,7 +79,18 @@ pub(super) fn compare(
         executables([old, new], Precision::Declared, Checks::Everything, steps)
             .map_err(|Failure { side, error }| format!("the {side} shader cannot be run: {error}"))
     };
-    let usual = checked(USUAL_STEPS)?;
+    let threads = old
+        .program()
+        .ok()
+        .and_then(|program| program.main_entry_point().ok()?.properties.threads());
+    let lanes = threads.map_or(INVOCATIONS as u64, |threads| {
+        let count = threads
+            .into_iter()
+            .fold(1, |count: u64, axis| count.saturating_mul(axis.into()));
+        count.max(ENOUGH_THREADS.into())
+    });
+    let usual_steps = STEPS_PER_LANE.saturating_mul(lanes).min(MOST_USUAL_STEPS);
+    let usual = checked(usual_steps)?;
     let setup = Setup::new(comparison, [old, new], &usual)?;
     let mut search = Search {
         steering: Steering::new(comparison.programs, &usual, changed),
@@ -82,9 +98,9 @@ pub(super) fn compare(
         tally: Tally::default(),
         difference: None,
     };
-    search.run(&usual, USUAL_STEPS);
+    search.run(&usual, usual_steps);
     if search.tally.is_all_cut_off() {
-        let steps = COMPARED_STEPS.max as u64 / 8;
+        let steps = COMPARED_STEPS.max as u64 / 2;
         search.run(&checked(steps)?, steps);
     }
     search.conclude(wants_witness)
@@ -109,10 +125,11 @@ struct Tally {
     steps: u64,
     same: usize,
     cut_off: usize,
-    /// The spoiled runs whose results were equal all the same.
-    spoiled_but_equal: usize,
-    has_spoiled_difference: bool,
-    /// The first reason for which a run did not count.
+    /// Those of the same results that met nothing undefined.
+    clean: usize,
+    /// The first reason for which a run was not clean, or failed.
+    flaw: Option<String>,
+    /// The first reason for which a difference was no witness.
     spoiler: Option<String>,
     worse: Option<String>,
 }
@@ -136,11 +153,16 @@ impl<'a> Search<'a, '_> {
         while self.tally.tried < most_tries && !self.has_done_enough(most_steps) {
             self.tally.tried += 1;
             let mut trial = match Trial::run(self.setup, executables, self.steering.next()) {
-                Ok(trial) => trial,
+                Ok(Some(trial)) => trial,
+                Ok(None) => {
+                    self.tally.steps += most_steps;
+                    self.record_cut_off();
+                    continue;
+                }
                 Err(error) => {
                     // It may have come far, and does not say how far.
                     self.tally.steps += most_steps / 16;
-                    self.tally.spoiler.get_or_insert(error.to_string());
+                    self.tally.flaw.get_or_insert(error.to_string());
                     continue;
                 }
             };
@@ -151,12 +173,20 @@ impl<'a> Search<'a, '_> {
                     .observations
                     .each_ref()
                     .map(|own| &own.outcome.reached[..]);
-                self.steering.record(&trial.world.scenario, reached);
+                let is_clean = trial.hazards().next().is_none();
+                self.steering
+                    .record(&trial.world.scenario, reached, is_clean);
             }
             match finding {
-                Finding::Same => self.tally.same += 1,
+                Finding::Same => {
+                    self.tally.same += 1;
+                    match trial.hazards().next() {
+                        Some(hazard) => _ = self.tally.flaw.get_or_insert(hazard.message.clone()),
+                        None => self.tally.clean += 1,
+                    }
+                }
                 Finding::Different(suspects) => {
-                    let is_clean = !trial.has_fault();
+                    let is_clean = trial.caveat().is_none();
                     if is_clean || self.difference.is_none() {
                         most_tries = most_tries.min(
                             self.tally.tried + if is_clean { 0 } else { TRIES_FOR_CLEAN_WITNESS },
@@ -165,25 +195,29 @@ impl<'a> Search<'a, '_> {
                     }
                 }
                 Finding::Worse(reason) => _ = self.tally.worse.get_or_insert(reason),
-                Finding::Spoiled { reason, are_equal } => {
-                    self.tally.spoiled_but_equal += usize::from(are_equal);
-                    self.tally.has_spoiled_difference |= !are_equal;
-                    self.tally.spoiler.get_or_insert(reason);
-                }
-                Finding::CutOff => self.tally.cut_off += 1,
+                Finding::Spoiled(reason) => _ = self.tally.spoiler.get_or_insert(reason),
+                Finding::CutOff => self.record_cut_off(),
             }
         }
     }
 
+    fn record_cut_off(&mut self) {
+        self.tally.cut_off += 1;
+        self.steering.record_cut_off();
+    }
+
     fn has_done_enough(&self, most_steps: u64) -> bool {
         let tally = &self.tally;
-        let has_enough_runs = tally.same >= ENOUGH_RUNS
-            || tally.same >= ENOUGH_RUNS / 4 && tally.steps >= ENOUGH_STEPS;
         let needs_longer_runs =
-            most_steps == USUAL_STEPS && tally.tried >= 4 && tally.is_all_cut_off();
+            most_steps <= MOST_USUAL_STEPS && tally.tried >= 4 && tally.is_all_cut_off();
+        let has_enough_runs = tally.clean >= ENOUGH_RUNS
+            || tally.clean >= ENOUGH_LONG_RUNS && tally.steps >= ENOUGH_STEPS;
+        let is_calm = tally.same > 0 && tally.worse.is_none() && tally.spoiler.is_none();
         needs_longer_runs
             || tally.steps >= COMPARED_STEPS.max as u64
-            || has_enough_runs && tally.worse.is_none() && self.steering.has_reached_every_change()
+            || tally.worse.is_some() && tally.steps >= PATIENCE
+            || is_calm && tally.steps >= PATIENCE && tally.tried >= ENOUGH_LONG_RUNS
+            || is_calm && has_enough_runs && self.steering.has_tried_every_change()
     }
 
     fn conclude(mut self, wants_witness: bool) -> Result<Behaviour, String> {
@@ -191,25 +225,27 @@ impl<'a> Search<'a, '_> {
             return Ok(self.differs(trial, suspects, wants_witness));
         }
         let tally = self.tally;
-        if let Some(reason) = tally.worse {
-            return Err(reason);
+        let spoiled =
+            (tally.spoiler).map(|spoiler| format!("results differ on inputs where {spoiler}"));
+        let flaw = tally
+            .flaw
+            .unwrap_or_else(|| "a run goes over the limit COMPARED_STEPS".into());
+        match (tally.worse, spoiled) {
+            (Some(reason), _) => Err(reason),
+            (_, Some(spoiled)) if tally.clean == 0 => Err(spoiled),
+            _ if tally.same == 0 => Err(format!("no run came to its end: {flaw}")),
+            (_, spoiled) => {
+                let mut behaviour = Behaviour::new(BehaviourVerdict::Agrees);
+                behaviour.runs = Some(self.steering.runs(tally.same));
+                behaviour.reason = spoiled;
+                if tally.clean == 0 {
+                    behaviour.add_reason(&format!(
+                        "every run left some results undefined, and so not compared: {flaw}"
+                    ));
+                }
+                Ok(behaviour)
+            }
         }
-        let spoiler = tally
-            .spoiler
-            .unwrap_or_else(|| "it goes over the limit COMPARED_STEPS".into());
-        if tally.same == 0 {
-            return Err(format!(
-                "no generated input gave a result that can be relied on: {spoiler}"
-            ));
-        }
-        let mut behaviour = Behaviour::new(BehaviourVerdict::Agrees);
-        behaviour.runs = Some(self.steering.runs(tally.same));
-        if tally.has_spoiled_difference {
-            behaviour.add_reason(&format!(
-                "results differ in runs that do not count, as when {spoiler}"
-            ));
-        }
-        Ok(behaviour)
     }
 
     fn differs(
@@ -233,10 +269,7 @@ impl<'a> Search<'a, '_> {
                 old: suspect.cell.show(suspect.bits[0]),
                 new: suspect.cell.show(suspect.bits[1]),
             }));
-        if trial.has_fault() {
-            behaviour
-                .add_reason("on this input other results, which are not compared, are undefined");
-        }
+        behaviour.reason = trial.caveat().map(String::from);
         if wants_witness {
             let cells: Vec<_> = first_of_each.values().map(|suspect| suspect.cell).collect();
             let old = &trial.observations[0];

@@ -123,6 +123,7 @@ impl<'a> World<'a> {
         let generator = Generator {
             scenario: &self.scenario,
             hints: &setup.hints,
+            lanes: setup.lanes,
             whole: gene_of(key),
         };
         let record = setup.record(key, ty);

@@ -39,7 +39,7 @@ impl Random {
 }
 
 /// Positive numbers come first and most often, since roots and logarithms need them.
-const FLOAT_RANGES: [(f64, f64); 8] = [
+const FLOAT_RANGES: [(f64, f64); 9] = [
     (0.05, 1.0),
     (-1.0, 1.0),
     (0.5, 2.0),
@@ -48,6 +48,7 @@ const FLOAT_RANGES: [(f64, f64); 8] = [
     (-8.0, 8.0),
     (0.005, 0.2),
     (1.0, 60.0),
+    (-0.05, 0.05),
 ];
 
 /// Counts and indices are small. The last is any word.
@@ -61,9 +62,13 @@ const INTEGER_RANGES: [(f64, f64); 7] = [
     (0.0, 4_294_967_296.0),
 ];
 
+const MODEST_INTEGERS: f64 = 12.0;
+
 #[derive(Clone)]
 pub(super) struct Scenario {
     number: u64,
+    /// Whether all integers are small enough to count a loop.
+    is_modest: bool,
     /// Each a seed, and the one in so many genes that it takes over.
     mutations: Vec<(u64, u64)>,
 }
@@ -86,9 +91,12 @@ pub(super) enum Role {
 }
 
 impl Scenario {
-    pub fn new(number: u64) -> Self {
-        let mutations = Vec::new();
-        Self { number, mutations }
+    pub fn new(number: u64, is_modest: bool) -> Self {
+        Self {
+            number,
+            is_modest,
+            mutations: Vec::new(),
+        }
     }
 
     pub fn mutated(&self, random: &mut Random) -> Self {
@@ -122,13 +130,21 @@ impl Scenario {
             (_, false, Role::Data) if own % 2 == 1 => INTEGER_RANGES[6],
             (_, false, Role::Data) => INTEGER_RANGES[own / 2 % 6],
         };
+        let high = if self.is_modest && class != Class::Float {
+            high.min(MODEST_INTEGERS)
+        } else {
+            high
+        };
         let mut spread = Spread {
             low,
             high,
             class,
             has_constants: class != Class::Bool && random.one_in(4),
         };
-        if class == Class::Signed && (random.one_in(6) || high > f64::from(i32::MAX)) {
+        if class == Class::Signed
+            && !self.is_modest
+            && (random.one_in(6) || high > f64::from(i32::MAX))
+        {
             (spread.low, spread.high) = (-high / 2.0, high / 2.0);
         }
         // An index into an array of resources must often be the same in all lanes.

@@ -9,7 +9,18 @@ use dxil_shader::Program;
 use rustc_hash::FxHashMap;
 
 /// The first inputs are all new, so that each range of numbers is tried.
-const FRESH_INPUTS: u64 = 12;
+const FRESH_INPUTS: u64 = 8;
+/// The runs that should reach a changed block, since a change need not show in each.
+const ENOUGH_VISITS: usize = 8;
+
+/// The runs that have reached a block.
+#[derive(Clone, Copy)]
+struct Visits {
+    /// The latest that met nothing undefined, or else the first.
+    input: usize,
+    /// One that met something undefined counts a quarter.
+    quarters: usize,
+}
 
 /// A side, a function and a block of it.
 type Site = (usize, GlobalId, BlockId);
@@ -20,10 +31,11 @@ pub(super) struct Steering {
     count: u64,
     all_count: usize,
     changed: Vec<Site>,
-    /// The inputs that were the first to reach some block.
-    pioneers: Vec<Scenario>,
-    /// By block, the first pioneer to reach it in a run that counts.
-    reached: FxHashMap<Site, usize>,
+    /// Whether an input has made a shader run too long, so that large integers are to be rare.
+    is_cautious: bool,
+    /// The inputs of the runs that count.
+    inputs: Vec<Scenario>,
+    reached: FxHashMap<Site, Visits>,
     graphs: FxHashMap<(usize, GlobalId), Cfg>,
 }
 
@@ -60,7 +72,8 @@ impl Steering {
             count: 0,
             all_count: all.len(),
             changed,
-            pioneers: Vec::new(),
+            is_cautious: false,
+            inputs: Vec::new(),
             reached: FxHashMap::default(),
             graphs,
         }
@@ -70,50 +83,62 @@ impl Steering {
         self.count += 1;
         let is_fresh = self.count <= FRESH_INPUTS || self.count.is_multiple_of(3);
         match self.parent().filter(|_| !is_fresh) {
-            Some(parent) => self.pioneers[parent].mutated(&mut self.random),
-            None => Scenario::new(self.count - 1),
+            Some(parent) => self.inputs[parent].mutated(&mut self.random),
+            None => Scenario::new(self.count - 1, self.is_cautious && !self.random.one_in(8)),
         }
     }
 
-    /// The input that came nearest to a changed block, of those that none has reached if there are any.
+    /// The input that came nearest to a changed block, of those that need more visits if any does.
     fn parent(&mut self) -> Option<usize> {
-        let missed: Vec<Site> = self.missed().collect();
-        let targets = if missed.is_empty() {
+        let wanting: Vec<Site> = self.visited_less_than(ENOUGH_VISITS).collect();
+        let targets = if wanting.is_empty() {
             &self.changed
         } else {
-            &missed
+            &wanting
         };
         let &(side, function, target) = targets.get(self.random.below(targets.len()))?;
         let graph = self.graphs.get(&(side, function))?;
         let mut dominators =
             std::iter::successors(Some(target), |&block| graph.immediate_dominator(block));
-        dominators.find_map(|block| self.reached.get(&(side, function, block)).copied())
+        dominators.find_map(|block| Some(self.reached.get(&(side, function, block))?.input))
     }
 
-    fn missed(&self) -> impl Iterator<Item = Site> {
-        self.changed
-            .iter()
-            .copied()
-            .filter(|site| !self.reached.contains_key(site))
+    fn visited_less_than(&self, count: usize) -> impl Iterator<Item = Site> {
+        let is_rare = move |site: &Site| {
+            self.reached
+                .get(site)
+                .is_none_or(|visits| visits.quarters < 4 * count)
+        };
+        self.changed.iter().copied().filter(is_rare)
     }
 
-    pub fn has_reached_every_change(&self) -> bool {
-        self.missed().next().is_none()
+    pub fn has_tried_every_change(&self) -> bool {
+        self.visited_less_than(ENOUGH_VISITS).next().is_none()
     }
 
     /// Takes note of the blocks that each side reached.
-    pub fn record(&mut self, scenario: &Scenario, reached: [&[(GlobalId, BlockId)]; 2]) {
-        let known_count = self.reached.len();
+    pub fn record(
+        &mut self,
+        scenario: &Scenario,
+        reached: [&[(GlobalId, BlockId)]; 2],
+        is_clean: bool,
+    ) {
+        let input = self.inputs.len();
+        self.inputs.push(scenario.clone());
         for (side, blocks) in reached.into_iter().enumerate() {
             for &(function, block) in blocks {
-                self.reached
-                    .entry((side, function, block))
-                    .or_insert(self.pioneers.len());
+                let visits = self.reached.entry((side, function, block));
+                let visits = visits.or_insert(Visits { input, quarters: 0 });
+                visits.quarters += if is_clean { 4 } else { 1 };
+                if is_clean {
+                    visits.input = input;
+                }
             }
         }
-        if self.reached.len() > known_count {
-            self.pioneers.push(scenario.clone());
-        }
+    }
+
+    pub fn record_cut_off(&mut self) {
+        self.is_cautious = true;
     }
 
     pub fn runs(&self, count: usize) -> Runs {
@@ -121,7 +146,11 @@ impl Steering {
             count,
             blocks_reached: self.reached.len(),
             blocks: self.all_count,
-            changed_blocks_reached: self.changed.len() - self.missed().count(),
+            changed_blocks_reached: self
+                .changed
+                .iter()
+                .filter(|site| self.reached.contains_key(site))
+                .count(),
             changed_blocks: self.changed.len(),
         }
     }

@@ -8,6 +8,7 @@ use super::{Setup, executables};
 use crate::diff::SIDES;
 use dxil_exec::resource::Launch;
 use dxil_exec::{Checks, Executable, Hazard, HazardKind, Precision};
+use std::collections::BTreeMap;
 
 /// A run that is cut off is taken for a hang if the other side needs less than this share of it.
 const HANG_RATIO: u64 = 256;
@@ -26,11 +27,8 @@ pub(super) enum Finding {
     Different(Vec<Suspect>),
     /// The new shader does something undefined or endless, and the old one does not.
     Worse(String),
-    /// The results cannot be relied on, for this reason.
-    Spoiled {
-        reason: String,
-        are_equal: bool,
-    },
+    /// Results differ, but something undefined may be why.
+    Spoiled(String),
     CutOff,
 }
 
@@ -44,15 +42,18 @@ fn is_fault(hazard: &Hazard) -> bool {
 }
 
 impl<'a> Trial<'a> {
+    /// `None` if the old shader is cut off, after which the new one could show nothing.
     pub fn run(
         setup: &Setup<'a>,
         executables: &[Executable<'_>; 2],
         scenario: Scenario,
-    ) -> dxil_base::Result<Self> {
+    ) -> dxil_base::Result<Option<Self>> {
         let launches = setup.launches(&scenario);
         let mut world = World::new(scenario);
-        let observations = observe(setup, &mut world, executables, &launches)?;
-        Ok(Self {
+        let Some(observations) = observe(setup, &mut world, executables, &launches)? else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
             steps: observations
                 .iter()
                 .map(|observation| observation.outcome.steps)
@@ -60,7 +61,7 @@ impl<'a> Trial<'a> {
             world,
             launches,
             observations,
-        })
+        }))
     }
 
     pub fn hazards(&self) -> impl Iterator<Item = &Hazard> {
@@ -69,8 +70,15 @@ impl<'a> Trial<'a> {
             .flat_map(|observation| &observation.outcome.hazards)
     }
 
-    pub fn has_fault(&self) -> bool {
-        self.hazards().any(is_fault)
+    /// What a reader of a difference in this trial should know.
+    pub fn caveat(&self) -> Option<&'static str> {
+        if self.hazards().any(|hazard| !hazard.is_contained) {
+            Some("the results also depend on the order of atomics, which is that of dxil-run")
+        } else if self.hazards().any(is_fault) {
+            Some("on this input other results, which are not compared, are undefined")
+        } else {
+            None
+        }
     }
 
     pub fn judge(&mut self, setup: &Setup<'a>, most_steps: u64) -> Finding {
@@ -78,15 +86,15 @@ impl<'a> Trial<'a> {
             .observations
             .each_ref()
             .map(|observation| &observation.outcome);
-        match (&old.exceeded, &new.exceeded) {
-            (None, Some(_)) if old.steps < most_steps / HANG_RATIO && old.hazards.is_empty() => {
+        match new.exceeded {
+            Some(_) if old.steps < most_steps / HANG_RATIO && old.hazards.is_empty() => {
                 let steps = old.steps;
                 return Finding::Worse(format!(
                     "the new shader has not ended after {most_steps} steps, where the old one takes {steps}"
                 ));
             }
-            (None, None) => {}
-            _ => return Finding::CutOff,
+            Some(_) => return Finding::CutOff,
+            None => {}
         }
         let is_new = |hazard: &&Hazard| {
             (is_fault(hazard) || hazard.kind == HazardKind::ResourceRace)
@@ -128,13 +136,24 @@ impl<'a> Trial<'a> {
                 _ => {}
             }
         }
-        suspects.retain(Suspect::is_beyond_rounding);
+        suspects.retain(|suspect| suspect.is_beyond_rounding(setup.hints.has_floats));
         if let Some(reason) = spoiler {
-            let are_equal = suspects.is_empty();
-            return new_fault.map_or(Finding::Spoiled { reason, are_equal }, Finding::Worse);
+            if let Some(suspects) = self.not_from_order(setup, &suspects, most_steps) {
+                return Finding::Different(suspects);
+            }
+            // It can be no witness, so it is not worth many more runs.
+            let are_equal = self
+                .not_from_rounding(setup, suspects, 1, most_steps)
+                .is_empty();
+            let finding = if are_equal {
+                Finding::Same
+            } else {
+                Finding::Spoiled(reason)
+            };
+            return new_fault.map_or(finding, Finding::Worse);
         }
 
-        let suspects = self.not_from_rounding(setup, suspects, most_steps);
+        let suspects = self.not_from_rounding(setup, suspects, JITTERED_RUNS, most_steps);
         let unwritten = unwritten.map(|cell| {
             format!(
                 "only the old shader writes {}",
@@ -148,21 +167,64 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// Where only the order of atomics is open, as in any list that threads append to: the integers
+    /// that differ, and that are not the same ones in another order.
+    fn not_from_order(
+        &mut self,
+        setup: &Setup<'a>,
+        suspects: &[Suspect],
+        most_steps: u64,
+    ) -> Option<Vec<Suspect>> {
+        let is_bearable = |hazard: &Hazard| hazard.is_contained || hazard.kind == HazardKind::Order;
+        // An atomic that was duplicated or unrolled takes its turn at another time.
+        if !self.hazards().all(is_bearable) || setup.hints.atomics[0] != setup.hints.atomics[1] {
+            return None;
+        }
+        let mut by_output = BTreeMap::<_, Vec<Suspect>>::new();
+        for suspect in suspects
+            .iter()
+            .filter(|suspect| !suspect.cell.ty.is_float())
+        {
+            by_output
+                .entry(suspect.cell.output())
+                .or_default()
+                .push(suspect.clone());
+        }
+        let is_reordered = |suspects: &Vec<Suspect>| {
+            let [old, new] = [0, 1].map(|side| {
+                let mut values: Vec<u64> =
+                    suspects.iter().map(|suspect| suspect.bits[side]).collect();
+                values.sort_unstable();
+                values
+            });
+            old == new
+        };
+        let changed: Vec<Suspect> = by_output
+            .into_values()
+            .filter(|own| !is_reordered(own))
+            .flatten()
+            .collect();
+        let count = changed.len();
+        let kept = self.not_from_rounding(setup, changed, JITTERED_RUNS, most_steps);
+        (count > 0 && kept.len() == count).then_some(kept)
+    }
+
     /// None is left if another rounding makes a shader fail or run on.
     fn not_from_rounding(
         &mut self,
         setup: &Setup<'a>,
         mut suspects: Vec<Suspect>,
+        jittered_runs: u64,
         most_steps: u64,
     ) -> Vec<Suspect> {
-        let jittered = (0..JITTERED_RUNS).map(Precision::Jittered);
+        let jittered = (0..jittered_runs).map(Precision::Jittered);
         for precision in std::iter::once(Precision::Double).chain(jittered) {
             if suspects.is_empty() || !setup.hints.has_floats {
                 break;
             }
             let again = executables(setup.shaders, precision, Checks::None, most_steps).ok();
             let again = again
-                .and_then(|again| observe(setup, &mut self.world, &again, &self.launches).ok());
+                .and_then(|again| observe(setup, &mut self.world, &again, &self.launches).ok()?);
             let Some(again) = again else {
                 return Vec::new();
             };
@@ -176,7 +238,7 @@ impl<'a> Trial<'a> {
                     return false;
                 };
                 suspect.add([old, new]);
-                has_ended && suspect.is_beyond_rounding()
+                has_ended && suspect.is_beyond_rounding(true)
             });
         }
         suspects
@@ -188,8 +250,12 @@ fn observe<'a>(
     world: &mut World<'a>,
     executables: &[Executable<'_>; 2],
     launches: &[Launch; 2],
-) -> dxil_base::Result<[Observation; 2]> {
+) -> dxil_base::Result<Option<[Observation; 2]>> {
     let mut run =
         |side: usize| Observation::new(setup, world, side, &executables[side], &launches[side]);
-    Ok([run(0)?, run(1)?])
+    let old = run(0)?;
+    match old.outcome.exceeded {
+        Some(_) => Ok(None),
+        None => Ok(Some([old, run(1)?])),
+    }
 }

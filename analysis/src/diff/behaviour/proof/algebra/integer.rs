@@ -5,6 +5,7 @@ use super::{
     scalar::{self, binary_operator},
 };
 use dxil_bitcode::ir::{BinaryOp, CastOp, Op, OpFlags};
+use dxil_shader::ops::Opcode;
 
 /// The most operands that an associative operator gathers.
 const MOST_MEMBERS: usize = 64;
@@ -13,6 +14,23 @@ const ZERO_BITS_DEPTH: u32 = 4;
 
 fn plain(op: BinaryOp) -> Operator {
     binary_operator(op, OpFlags::default())
+}
+
+/// The operand that changes nothing, and the one that is the result whatever the others are.
+fn extremes(operator: Operator, ty: Ty) -> Option<[u64; 2]> {
+    let (all, least, greatest) = (ty.mask(), ty.sign_bit(), ty.mask() >> 1);
+    match operator {
+        Operator::Operation { opcode, .. } => match opcode {
+            Opcode::UMAX => Some([0, all]),
+            Opcode::UMIN => Some([all, 0]),
+            Opcode::IMAX => Some([least, greatest]),
+            Opcode::IMIN => Some([greatest, least]),
+            _ => None,
+        },
+        _ if operator == plain(BinaryOp::OR) => Some([0, all]),
+        _ if operator == plain(BinaryOp::AND) => Some([all, 0]),
+        _ => None,
+    }
 }
 
 impl Terms {
@@ -112,6 +130,14 @@ impl Terms {
             } else if operator == plain(BinaryOp::XOR) {
                 kept.pop();
             }
+        }
+        let last_bits = kept.last().and_then(|&last| self.bits(last));
+        match extremes(operator, ty) {
+            Some([neutral, _]) if last_bits == Some(neutral) && kept.len() > 1 => _ = kept.pop(),
+            Some([_, absorbing]) if last_bits == Some(absorbing) => {
+                return self.constant(ty, absorbing);
+            }
+            _ => {}
         }
         match kept[..] {
             [] => self.constant(ty, 0),
