@@ -125,3 +125,87 @@ fn look_alikes_with_nothing_in_common(bencher: Bencher, count: usize) {
     let old = Shape::Instructions.bitcode(count, 1);
     compare(bencher, &old, &edited_bitcode(&old, subtract(1)));
 }
+
+/// The whole diff with `--behaviour`, from bytes to the answer.
+mod behaviour {
+    use super::*;
+    use dxil_analysis::diff::BehaviourVerdict::{self, Agrees, Differs, Equivalent};
+
+    const PROVED: [&str; 2] = ["post_processing-standard", "skinning-linear"];
+
+    fn build(name: &str, variant: &str) -> Vec<u8> {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/builds");
+        std::fs::read(format!("{folder}/{name}.{variant}.dxil")).unwrap()
+    }
+
+    fn judge(bencher: Bencher, old: &[u8], new: &[u8], expected: Option<BehaviourVerdict>) {
+        let mut options = Options::default();
+        (options.behaviour, options.context) = (true, None);
+        bencher.bench_local(|| {
+            let verdict = diff(old, new, &options).unwrap().behaviour.unwrap().verdict;
+            assert!(expected.is_none_or(|expected| verdict == expected));
+        });
+    }
+
+    #[divan::bench(args = PROVED)]
+    fn listing(bencher: Bencher, name: &str) {
+        list(bencher, &build(name, "o3"));
+    }
+
+    #[divan::bench(args = PROVED)]
+    fn proved(bencher: Bencher, name: &str) {
+        judge(
+            bencher,
+            &build(name, "o3"),
+            &build(name, "by-dxc16"),
+            Some(Equivalent),
+        );
+    }
+
+    #[divan::bench(sample_count = 10)]
+    fn agreeing(bencher: Bencher) {
+        let [old, new] = ["o3", "by-dxc16"].map(|variant| build("forward_pbr-basic", variant));
+        judge(bencher, &old, &new, Some(Agrees));
+    }
+
+    #[divan::bench(args = PROVED, sample_count = 10)]
+    fn differing(bencher: Bencher, name: &str) {
+        judge(
+            bencher,
+            &build(name, "o3"),
+            &build(name, "edit"),
+            Some(Differs),
+        );
+    }
+
+    #[divan::bench(sample_count = 3)]
+    fn largest_with_operands_commuted(bencher: Bencher) {
+        let commute = |module: &mut Module, body: &mut Body| {
+            for instruction in &body.instructions {
+                if let Op::Binary {
+                    op: BinaryOp::ADD | BinaryOp::MUL,
+                    ..
+                } = instruction.op
+                {
+                    module[instruction.operands].swap(0, 1);
+                }
+            }
+        };
+        judge(
+            bencher,
+            largest(),
+            &edited(largest(), commute),
+            Some(Equivalent),
+        );
+    }
+
+    #[divan::bench(sample_count = 3)]
+    fn largest_with_one_constant_changed(bencher: Bencher) {
+        judge(
+            bencher,
+            largest(),
+            &edited(largest(), change_a_constant),
+            None,
+        );
+    }
+}

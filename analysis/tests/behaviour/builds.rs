@@ -26,9 +26,9 @@ fn rebuilds_are_proved_or_agree_and_edits_differ() {
         ("loops-o3", "o3", "by-O1", Equivalent),
         ("forward_pbr-basic", "o3", "by-dxc16", Agrees),
         ("p1", "o3", "od", Agrees),
-        ("skinning-linear", "o3", "edit0", Differs),
-        ("post_processing-standard", "o3", "edit1", Differs),
-        ("forward_pbr-basic", "o3", "edit1", Differs),
+        ("skinning-linear", "o3", "edit", Differs),
+        ("post_processing-standard", "o3", "edit", Differs),
+        ("forward_pbr-basic", "o3", "edit", Differs),
         ("p1", "o3", "mutant", Differs),
         ("taps", "a", "b", Differs),
     ] {
@@ -70,6 +70,6 @@ fn other_stages_are_proved_across_shader_models() {
 #[test]
 fn an_answer_and_its_witness_repeat() {
     let [old, new] =
-        ["o3", "edit0"].map(|variant| fixture(&format!("builds/skinning-linear.{variant}.dxil")));
+        ["o3", "edit"].map(|variant| fixture(&format!("builds/skinning-linear.{variant}.dxil")));
     assert_eq!(behaviour(&old, &new), behaviour(&old, &new));
 }

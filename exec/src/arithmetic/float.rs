@@ -129,6 +129,11 @@ impl FloatOperator {
         (!range.contains(&libm::trunc(operand))).then_some("a float that does not fit its integer")
     }
 
+    /// Whether the result is an operand or a bound, and so never rounded.
+    pub fn only_picks(self) -> bool {
+        matches!(self, Self::Max | Self::Min | Self::Abs | Self::Saturate)
+    }
+
     /// Whether Direct3D lets the result be off even where it could be exact.
     pub fn is_approximate(self) -> bool {
         use FloatOperator::*;

@@ -209,7 +209,9 @@ impl Evaluator {
         let is_approximate =
             matches!(function.operator, Operator::Float(op) if op.is_approximate());
         let is_exact = ty.to_real(ty.round(real, Denormals::Preserve), Denormals::Preserve) == real;
-        if is_exact && !is_approximate {
+        // `x == saturate(x)` must hold however `x` was rounded.
+        let is_an_operand = matches!(function.operator, Operator::Float(op) if op.only_picks());
+        if is_an_operand || is_exact && !is_approximate {
             return real;
         }
         let last_place = match ty {

@@ -3,23 +3,24 @@
 use super::hints::Hints;
 use super::number::{Class, NumberType};
 use super::scenario::{Random, Role, Scenario, Spread, gene};
+use crate::diff::behaviour::layout::Scalar;
 use dxil_exec::resource::Extent;
-use dxil_shader::reflect::{Field, Shape};
 
 /// One scalar of a buffer's element, or of a texel.
 #[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
+pub(super) struct Member {
     pub offsets: [Option<u32>; 2],
     pub ty: NumberType,
-    /// Its field and its row and column there, if a layout has it.
-    pub declared: Option<(&'a Field, &'a Shape, [u32; 2])>,
+    /// The scalars of a field share a gene, so that a vector's components fit one another.
+    pub field: u32,
+    pub guess: Option<Guess>,
 }
 
 /// What a resource has many of: an element, a texel, or the whole of a cbuffer.
-pub(super) struct Record<'a> {
+pub(super) struct Record {
     /// By side.
     pub sizes: [usize; 2],
-    pub members: Vec<Member<'a>>,
+    pub members: Vec<Member>,
 }
 
 pub(super) struct Generator<'a> {
@@ -31,51 +32,54 @@ pub(super) struct Generator<'a> {
     pub whole: u64,
 }
 
-/// What a setting's name or shape suggests that an application puts there.
+/// What a field's name or shape suggests that an application puts there.
 #[derive(Clone, Copy)]
-enum Guess {
+pub(super) enum Guess {
     /// A transform near the identity keeps points in view.
-    Transform,
-    ScreenSize,
-    TexelSize,
+    Transform {
+        is_diagonal: bool,
+    },
+    ScreenSize {
+        axis: usize,
+    },
+    TexelSize {
+        axis: usize,
+    },
     /// A count that covers most threads lets them do their work.
     Count,
 }
 
 impl Guess {
-    fn about(field: &Field, shape: &Shape) -> Option<Self> {
-        let name = field.name.to_ascii_lowercase();
+    pub fn about(scalar: &Scalar<'_>, ty: NumberType) -> Option<Self> {
+        let (name, [row, column]) = (scalar.field.name.to_ascii_lowercase(), scalar.place);
         let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let is_size = has(&["size", "width", "height", "resolution", "dim", "extent"]);
-        match () {
-            _ if shape.rows > 1 => Some(Self::Transform),
-            _ if has(&["texel"]) || is_size && has(&["inv", "rcp"]) => Some(Self::TexelSize),
-            _ if is_size => Some(Self::ScreenSize),
-            _ => has(&["count", "num", "capacity"]).then_some(Self::Count),
+        let is_inverse = has(&["texel"]) || is_size && (column >= 2 || has(&["inv", "rcp"]));
+        let axis = usize::from(column % 2 == 1 || has(&["height"]));
+        if scalar.shape.rows > 1 {
+            let is_diagonal = row == column;
+            ty.is_float().then_some(Self::Transform { is_diagonal })
+        } else if is_inverse {
+            ty.is_float().then_some(Self::TexelSize { axis })
+        } else if is_size {
+            Some(Self::ScreenSize { axis })
+        } else {
+            (!ty.is_float() && has(&["count", "num", "capacity"])).then_some(Self::Count)
         }
     }
 }
 
 impl Generator<'_> {
     /// By side, so many records.
-    pub fn buffer(&self, record: &Record<'_>, count: usize, role: Role) -> [Vec<u8>; 2] {
+    pub fn buffer(&self, record: &Record, count: usize, role: Role) -> [Vec<u8>; 2] {
         let mut bytes = record.sizes.map(|size| vec![0; size * count]);
         for (number, member) in (0..).zip(&record.members) {
-            // The scalars of a field share a gene, so that a vector's components fit one another.
-            let name = member
-                .declared
-                .map_or(number, |(field, ..)| field.offset.into());
-            let mut of_field = self.scenario.random(gene(self.whole, name));
+            let mut of_field = self.scenario.random(gene(self.whole, member.field.into()));
             let spread = self.scenario.spread(&mut of_field, member.ty.class, role);
-            let guess = member.declared.filter(|_| !of_field.one_in(4));
-            let guess = guess.and_then(|(field, shape, place)| {
-                Some((Guess::about(field, shape)?, field, place))
-            });
+            let guess = member.guess.filter(|_| !of_field.one_in(4));
             let mut random = Random::new(gene(of_field.bits(), number));
             for index in 0..count {
-                let guessed = guess.and_then(|(guess, field, place)| {
-                    self.guessed(guess, field, place, member.ty, role, &mut random)
-                });
+                let guessed = guess.and_then(|guess| self.guessed(guess, role, &mut random));
                 let value = guessed.unwrap_or_else(|| spread.draw(&mut random, self.hints));
                 for (side, offset) in member.offsets.into_iter().enumerate() {
                     if let Some(offset) =
@@ -90,28 +94,19 @@ impl Generator<'_> {
         bytes
     }
 
-    fn guessed(
-        &self,
-        guess: Guess,
-        field: &Field,
-        [row, column]: [u32; 2],
-        ty: NumberType,
-        role: Role,
-        random: &mut Random,
-    ) -> Option<f64> {
-        let is_height = column % 2 == 1 || field.name.contains("eight");
-        let length = f64::from(self.scenario.screen()[usize::from(is_height)]);
+    fn guessed(&self, guess: Guess, role: Role, random: &mut Random) -> Option<f64> {
+        let length = |axis: usize| f64::from(self.scenario.screen()[axis]);
         match guess {
-            Guess::Transform if ty.is_float() => {
-                Some(f64::from(u8::from(row == column)) + random.between(-0.2, 0.2))
+            Guess::Transform { is_diagonal } => {
+                Some(f64::from(u8::from(is_diagonal)) + random.between(-0.2, 0.2))
             }
             _ if role == Role::Data => None,
-            Guess::Count if !ty.is_float() && random.one_in(2) => {
-                Some((self.lanes as f64 * random.between(0.3, 2.0)).ceil())
+            Guess::ScreenSize { axis } => Some(length(axis)),
+            Guess::TexelSize { axis } => Some(length(axis).recip()),
+            Guess::Count => {
+                let count = (self.lanes as f64 * random.between(0.3, 2.0)).ceil();
+                (random.one_in(2) && !self.scenario.is_modest).then_some(count)
             }
-            Guess::ScreenSize if column < 2 => Some(length),
-            Guess::ScreenSize | Guess::TexelSize if ty.is_float() => Some(length.recip()),
-            _ => None,
         }
     }
 

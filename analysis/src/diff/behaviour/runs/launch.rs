@@ -136,7 +136,9 @@ impl Setup<'_> {
         } else {
             (spread.high - spread.low) * random.pick(&[0.01, 0.04, 0.15])
         };
-        let [width, height] = scenario.screen().map(|length| length as usize / 2);
+        // Some shaders load a texel at their position, and some divide it into large tiles.
+        let scale = random.pick(&[1, 1, 40]);
+        let [width, height] = scenario.screen().map(|length| scale * length as usize / 2);
         let mut values = Vec::with_capacity(INVOCATIONS);
         while values.len() < INVOCATIONS {
             let mut draw = || spread.draw(&mut random, &self.hints);

@@ -34,7 +34,7 @@ const MOST_USUAL_STEPS: u64 = 1 << 22;
 /// behaviour, or after fewer of them and so many steps.
 const ENOUGH_RUNS: usize = 48;
 const ENOUGH_LONG_RUNS: usize = 16;
-const ENOUGH_STEPS: u64 = 1 << 21;
+const ENOUGH_STEPS: u64 = 1 << 22;
 /// It ends after so many in any case, unless it has few runs, or a difference that is no witness.
 const PATIENCE: u64 = 1 << 24;
 /// The further inputs that are tried for a witness without any hazard, once there is one with some.
@@ -144,10 +144,10 @@ struct Search<'a, 's> {
     setup: &'s Setup<'a>,
     steering: Steering,
     tally: Tally,
-    difference: Option<(Trial<'a>, Vec<Suspect>)>,
+    difference: Option<(Trial, Vec<Suspect>)>,
 }
 
-impl<'a> Search<'a, '_> {
+impl Search<'_, '_> {
     fn run(&mut self, executables: &[Executable<'_>; 2], most_steps: u64) {
         let mut most_tries = COMPARED_RUNS.max;
         while self.tally.tried < most_tries && !self.has_done_enough(most_steps) {
@@ -248,12 +248,7 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn differs(
-        &self,
-        mut trial: Trial<'a>,
-        suspects: Vec<Suspect>,
-        wants_witness: bool,
-    ) -> Behaviour {
+    fn differs(&self, mut trial: Trial, suspects: Vec<Suspect>, wants_witness: bool) -> Behaviour {
         let mut first_of_each = BTreeMap::new();
         for suspect in &suspects {
             first_of_each

@@ -32,13 +32,15 @@ impl NumberType {
 
     pub fn of_shape(shape: &Shape) -> Option<Self> {
         let has = |word| shape.scalar.contains(word);
-        let class = match () {
-            _ if has("float") || has("half") || has("double") || shape.scalar.starts_with('f') => {
-                Class::Float
-            }
-            _ if has("bool") => Class::Bool,
-            _ if has("uint") => Class::Unsigned,
-            _ => Class::Signed,
+        let class = if has("float") || has("half") || has("double") || shape.scalar.starts_with('f')
+        {
+            Class::Float
+        } else if has("bool") {
+            Class::Bool
+        } else if has("uint") {
+            Class::Unsigned
+        } else {
+            Class::Signed
         };
         let size = shape.scalar_size as usize;
         matches!(size, 2 | 4 | 8).then_some(Self::new(class, size))

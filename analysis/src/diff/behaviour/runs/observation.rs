@@ -4,9 +4,11 @@ use super::Setup;
 use super::number::{Class, NumberType};
 use super::resources::{Key, Made, World};
 use crate::diff::behaviour::{component_letter, layout};
+use dxil_base::bail;
 use dxil_container::{ResourceClass, ResourceKind, ShaderKind};
-use dxil_exec::resource::{Bindings, Launch, View};
+use dxil_exec::resource::{Bindings, Launch, MemoryId, Semantic, View};
 use dxil_exec::{Executable, Host, Outcome, Wanted, Written};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 const COUNT: NumberType = NumberType::new(Class::Unsigned, 4);
@@ -17,6 +19,8 @@ pub(super) struct Observation {
     pub bindings: Bindings<'static>,
     /// The UAVs that it reached for.
     pub written: BTreeMap<Key, View>,
+    spoiled_bytes: FxHashSet<(MemoryId, usize)>,
+    spoiled_outputs: FxHashSet<(usize, Semantic, usize)>,
 }
 
 /// One scalar of a shader's results.
@@ -46,7 +50,7 @@ pub(super) enum Place {
 
 struct Supplier<'a, 'w> {
     setup: &'w Setup<'a>,
-    world: &'w mut World<'a>,
+    world: &'w mut World,
     side: usize,
     written: BTreeMap<Key, View>,
 }
@@ -68,9 +72,9 @@ impl Host for Supplier<'_, '_> {
 }
 
 impl Observation {
-    pub fn new<'a>(
-        setup: &Setup<'a>,
-        world: &mut World<'a>,
+    pub fn new(
+        setup: &Setup<'_>,
+        world: &mut World,
         side: usize,
         executable: &Executable<'_>,
         launch: &Launch,
@@ -83,15 +87,31 @@ impl Observation {
         };
         let mut bindings = Bindings::new();
         let outcome = executable.run_with(&mut bindings, launch, &mut supplier)?;
+        let (mut spoiled_bytes, mut spoiled_outputs) = (FxHashSet::default(), FxHashSet::default());
+        for undefined in &outcome.undefined {
+            match undefined.clone() {
+                Written::Memory { memory, bytes } => {
+                    spoiled_bytes.extend(bytes.map(|byte| (memory, byte)))
+                }
+                Written::Output {
+                    invocation,
+                    semantic,
+                    column,
+                } => _ = spoiled_outputs.insert((invocation, semantic, column)),
+                _ => bail!("a result of an unknown kind is undefined"),
+            }
+        }
         Ok(Self {
             side,
+            spoiled_bytes,
+            spoiled_outputs,
             outcome,
             bindings,
             written: supplier.written,
         })
     }
 
-    pub fn bytes<'s>(&'s self, key: Key, made: &'s Made<'_>) -> &'s [u8] {
+    pub fn bytes<'s>(&'s self, key: Key, made: &'s Made) -> &'s [u8] {
         let view = self.written.get(&key);
         view.map_or(&made.bytes[self.side], |view| {
             self.bindings.bytes(view.memory)
@@ -99,7 +119,7 @@ impl Observation {
     }
 
     /// A cell's bits, unless it was left unwritten or belongs to a discarded pixel.
-    pub fn read(&self, setup: &Setup<'_>, world: &World<'_>, cell: Cell) -> Option<u64> {
+    pub fn read(&self, setup: &Setup<'_>, world: &World, cell: Cell) -> Option<u64> {
         match cell.place {
             Place::Discard { invocation } => {
                 Some(self.outcome.emitted.get(invocation)?.is_discarded.into())
@@ -129,55 +149,34 @@ impl Observation {
 
     /// Whether undefined behaviour has spoiled a cell.
     pub fn is_spoiled(&self, setup: &Setup<'_>, cell: Cell) -> bool {
-        let in_memory = |key, offset: Option<usize>| {
-            let view = self.written.get(&key)?;
-            Some((
-                offset.map_or(view.counter, |_| Some(view.memory))?,
-                offset.unwrap_or(0),
-            ))
+        let (memory, start) = match cell.place {
+            Place::Discard { .. } => return false,
+            Place::Output {
+                invocation,
+                row,
+                column,
+            } => {
+                let name = setup.outputs[row].names[self.side].clone();
+                return name.is_some_and(|name| {
+                    self.spoiled_outputs.contains(&(invocation, name, column))
+                });
+            }
+            Place::Memory { key, offsets } => (
+                self.written.get(&key).map(|view| view.memory),
+                offsets[self.side],
+            ),
+            Place::Counter(key) => (self.written.get(&key).and_then(|view| view.counter), 0),
         };
-        let memory = match cell.place {
-            Place::Memory { key, offsets } => in_memory(key, Some(offsets[self.side])),
-            Place::Counter(key) => in_memory(key, None),
-            _ => None,
-        };
-        self.outcome
-            .undefined
-            .iter()
-            .any(|undefined| match (undefined, cell.place) {
-                (
-                    Written::Memory {
-                        memory: spoiled,
-                        bytes,
-                    },
-                    _,
-                ) => memory.is_some_and(|(memory, offset)| {
-                    memory == *spoiled && bytes.start < offset + cell.ty.size && offset < bytes.end
-                }),
-                (
-                    Written::Output {
-                        invocation: at,
-                        semantic,
-                        column: spoiled,
-                    },
-                    Place::Output {
-                        invocation,
-                        row,
-                        column,
-                    },
-                ) => {
-                    (*at, *spoiled) == (invocation, column)
-                        && setup.outputs[row].names[self.side].as_ref() == Some(semantic)
-                }
-                _ => false,
-            })
+        let is_spoiled =
+            |byte| memory.is_some_and(|memory| self.spoiled_bytes.contains(&(memory, byte)));
+        (start..start + cell.ty.size).any(is_spoiled)
     }
 }
 
 /// The results that both sides declare, and whose bits differ between two runs.
 pub(super) fn unequal_cells(
     setup: &Setup<'_>,
-    world: &World<'_>,
+    world: &World,
     both: &[Observation; 2],
 ) -> Vec<Cell> {
     let mut cells = Vec::new();
@@ -261,7 +260,7 @@ impl Cell {
         }
     }
 
-    pub fn describe(&self, setup: &Setup<'_>, world: &World<'_>) -> String {
+    pub fn describe(&self, setup: &Setup<'_>, world: &World) -> String {
         match self.place {
             Place::Discard { invocation } => format!("pixel {invocation}"),
             Place::Output {
@@ -299,7 +298,7 @@ impl Cell {
 fn describe_memory(
     setup: &Setup<'_>,
     key: Key,
-    made: &Made<'_>,
+    made: &Made,
     offset: usize,
     ty: NumberType,
 ) -> String {

@@ -1,6 +1,6 @@
 //! Resources, made up when a shader first reaches for them, and alike for both sides.
 
-use super::contents::{Generator, Member, Record};
+use super::contents::{Generator, Guess, Member, Record};
 use super::number::{Class, NumberType};
 use super::scenario::{Role, Scenario, gene};
 use super::{Owner, Setup};
@@ -36,10 +36,10 @@ pub(super) enum Key {
 }
 
 /// A buffer or a texture, as it is before a run.
-pub(super) struct Made<'a> {
+pub(super) struct Made {
     pub name: String,
     pub kind: ResourceKind,
-    pub record: Rc<Record<'a>>,
+    pub record: Rc<Record>,
     pub format: Format,
     pub extent: Extent,
     /// By side.
@@ -48,15 +48,15 @@ pub(super) struct Made<'a> {
 }
 
 /// The resources of one scenario.
-pub(super) struct World<'a> {
+pub(super) struct World {
     pub scenario: Scenario,
-    pub made: BTreeMap<Key, Made<'a>>,
+    pub made: BTreeMap<Key, Made>,
     /// By side, each slot that it has reached for.
     pub asked: [BTreeMap<Slot, (Key, ResourceType)>; 2],
     size: usize,
 }
 
-impl<'a> World<'a> {
+impl World {
     pub fn new(scenario: Scenario) -> Self {
         Self {
             scenario,
@@ -74,7 +74,7 @@ impl<'a> World<'a> {
     /// Fills a slot of one side's, unless too much has been made already.
     pub fn bind(
         &mut self,
-        setup: &Setup<'a>,
+        setup: &Setup<'_>,
         side: usize,
         (slot, key, ty): (Slot, Key, ResourceType),
         bindings: &mut Bindings<'_>,
@@ -102,7 +102,7 @@ impl<'a> World<'a> {
     }
 
     /// A static sampler that only one side has stands for what the other is given.
-    fn sampler(&self, setup: &Setup<'a>, side: usize, key: Key, ty: ResourceType) -> Descriptor {
+    fn sampler(&self, setup: &Setup<'_>, side: usize, key: Key, ty: ResourceType) -> Descriptor {
         let embedded = [side, 1 - side].map(|side| setup.static_sampler(side, key));
         if let Some(embedded) = embedded[0].or(embedded[1]) {
             return embedded;
@@ -119,7 +119,7 @@ impl<'a> World<'a> {
         sampler.into()
     }
 
-    fn make(&self, setup: &Setup<'a>, key: Key, ty: ResourceType) -> Made<'a> {
+    fn make(&self, setup: &Setup<'_>, key: Key, ty: ResourceType) -> Made {
         let generator = Generator {
             scenario: &self.scenario,
             hints: &setup.hints,
@@ -187,7 +187,7 @@ impl<'a> World<'a> {
     }
 }
 
-impl Made<'_> {
+impl Made {
     fn view(&self, side: usize, ty: ResourceType, memory: MemoryId) -> View {
         let (class, kind) = match self.kind {
             ResourceKind::TBUFFER => (ResourceClass::SRV, ResourceKind::TYPED_BUFFER),
@@ -201,7 +201,7 @@ impl Made<'_> {
     }
 }
 
-impl<'a> Setup<'a> {
+impl Setup<'_> {
     pub(super) fn name(&self, key: Key) -> String {
         let Key::Bound { pair, element } = key else {
             return self
@@ -227,7 +227,7 @@ impl<'a> Setup<'a> {
         }
     }
 
-    fn record(&self, key: Key, ty: ResourceType) -> Rc<Record<'a>> {
+    fn record(&self, key: Key, ty: ResourceType) -> Rc<Record> {
         let owner = match key {
             Key::Bound { pair, .. } => Owner::Pair(pair),
             Key::Heap(_) => Owner::of_heap(&ty),
@@ -239,11 +239,12 @@ impl<'a> Setup<'a> {
             .clone()
     }
 
-    fn new_record(&self, owner: Owner, ty: ResourceType) -> Record<'a> {
+    fn new_record(&self, owner: Owner, ty: ResourceType) -> Record {
         let plain = |offset: usize, ty| Member {
             offsets: [Some(offset as u32); 2],
             ty,
-            declared: None,
+            field: offset as u32,
+            guess: None,
         };
         if ty.kind.is_typed() {
             let number = NumberType::of_component(ty.element_type);
@@ -274,10 +275,12 @@ impl<'a> Setup<'a> {
         };
         let scalars = fields.map(layout::scalars).unwrap_or_default().into_iter();
         let declared = scalars.filter_map(|scalar| {
+            let ty = NumberType::of_shape(scalar.shape)?;
             Some(Member {
                 offsets: scalar.offsets,
-                ty: NumberType::of_shape(scalar.shape)?,
-                declared: Some((scalar.field, scalar.shape, scalar.place)),
+                ty,
+                field: scalar.field.offset,
+                guess: Guess::about(&scalar, ty),
             })
         });
         let mut members: Vec<_> = declared.collect();
@@ -313,7 +316,7 @@ fn record_size(ty: ResourceType) -> usize {
 }
 
 /// The format of one channel, if all the members have the same.
-fn shown_format(record: &Record<'_>) -> Format {
+fn shown_format(record: &Record) -> Format {
     let Some(first) = record.members.first().map(|member| member.ty) else {
         return Format::default();
     };

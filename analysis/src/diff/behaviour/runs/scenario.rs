@@ -68,7 +68,7 @@ const MODEST_INTEGERS: f64 = 12.0;
 pub(super) struct Scenario {
     number: u64,
     /// Whether all integers are small enough to count a loop.
-    is_modest: bool,
+    pub is_modest: bool,
     /// Each a seed, and the one in so many genes that it takes over.
     mutations: Vec<(u64, u64)>,
 }

@@ -33,7 +33,7 @@ pub(super) struct Setup<'a> {
     pub threads: [u32; 3],
     /// About how many threads, vertices or pixels a run has.
     pub lanes: usize,
-    pub records: RefCell<FxHashMap<(Owner, ComponentType), Rc<Record<'a>>>>,
+    pub records: RefCell<FxHashMap<(Owner, ComponentType), Rc<Record>>>,
     /// By side and position, the number of a resource's pair.
     pairs: [FxHashMap<usize, usize>; 2],
     static_samplers: [Bindings<'static>; 2],

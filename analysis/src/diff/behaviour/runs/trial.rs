@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 /// A run that is cut off is taken for a hang if the other side needs less than this share of it.
 const HANG_RATIO: u64 = 256;
 
-pub(super) struct Trial<'a> {
-    pub world: World<'a>,
+pub(super) struct Trial {
+    pub world: World,
     pub launches: [Launch; 2],
     pub observations: [Observation; 2],
     /// The steps of all its runs.
@@ -41,10 +41,10 @@ fn is_fault(hazard: &Hazard) -> bool {
     )
 }
 
-impl<'a> Trial<'a> {
+impl Trial {
     /// `None` if the old shader is cut off, after which the new one could show nothing.
     pub fn run(
-        setup: &Setup<'a>,
+        setup: &Setup<'_>,
         executables: &[Executable<'_>; 2],
         scenario: Scenario,
     ) -> dxil_base::Result<Option<Self>> {
@@ -81,7 +81,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn judge(&mut self, setup: &Setup<'a>, most_steps: u64) -> Finding {
+    pub fn judge(&mut self, setup: &Setup<'_>, most_steps: u64) -> Finding {
         let [old, new] = self
             .observations
             .each_ref()
@@ -171,7 +171,7 @@ impl<'a> Trial<'a> {
     /// that differ, and that are not the same ones in another order.
     fn not_from_order(
         &mut self,
-        setup: &Setup<'a>,
+        setup: &Setup<'_>,
         suspects: &[Suspect],
         most_steps: u64,
     ) -> Option<Vec<Suspect>> {
@@ -212,7 +212,7 @@ impl<'a> Trial<'a> {
     /// None is left if another rounding makes a shader fail or run on.
     fn not_from_rounding(
         &mut self,
-        setup: &Setup<'a>,
+        setup: &Setup<'_>,
         mut suspects: Vec<Suspect>,
         jittered_runs: u64,
         most_steps: u64,
@@ -245,9 +245,9 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn observe<'a>(
-    setup: &Setup<'a>,
-    world: &mut World<'a>,
+fn observe(
+    setup: &Setup<'_>,
+    world: &mut World,
     executables: &[Executable<'_>; 2],
     launches: &[Launch; 2],
 ) -> dxil_base::Result<Option<[Observation; 2]>> {

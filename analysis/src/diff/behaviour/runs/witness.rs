@@ -15,9 +15,9 @@ pub(super) struct Witness {
 }
 
 /// Expects the old side's results of the outputs that hold these cells.
-pub(super) fn write<'a>(
-    setup: &Setup<'a>,
-    world: &mut World<'a>,
+pub(super) fn write(
+    setup: &Setup<'_>,
+    world: &mut World,
     launches: &[Launch; 2],
     old: &Observation,
     cells: &[Cell],
@@ -75,9 +75,9 @@ pub(super) fn write<'a>(
 }
 
 /// The slots of both sides in one set of bindings, the old side's views, and whether all fitted.
-fn bind_both<'a>(
-    setup: &Setup<'a>,
-    world: &mut World<'a>,
+fn bind_both(
+    setup: &Setup<'_>,
+    world: &mut World,
 ) -> (Bindings<'static>, BTreeMap<Key, View>, bool) {
     let mut bindings = Bindings::new();
     let (mut views, mut keys) = (BTreeMap::new(), BTreeMap::new());
