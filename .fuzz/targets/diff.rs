@@ -38,7 +38,11 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         return;
     };
     let (file, other) = (&signed(file), &signed(&other));
-    let Ok(found) = diff(file, other, &Options::default()) else {
+    // Runs are slow, so few inputs get them.
+    let mut options = Options::default();
+    options.behaviour = seed.is_multiple_of(16);
+    options.witness = options.behaviour;
+    let Ok(found) = diff(file, other, &options) else {
         return;
     };
     assert_eq!(found.verdict == Verdict::Identical, file == other);

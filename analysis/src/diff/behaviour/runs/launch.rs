@@ -127,7 +127,8 @@ impl Setup<'_> {
         gene: u64,
     ) -> Vec<[f64; 4]> {
         let mut random = scenario.random(gene);
-        let class = NumberType::of_component(element.component_type).class;
+        let ty = NumberType::of_component(element.component_type);
+        let class = ty.class;
         let spread = scenario.spread(&mut random, class, Role::Data);
         let is_pixel = self.stage == ShaderKind::PIXEL;
         let is_flat = class != Class::Float || element.interpolation == InterpolationMode::CONSTANT;
@@ -164,8 +165,8 @@ impl Setup<'_> {
                 };
                 values.push([0, 1, 2, 3].map(|column| match class {
                     Class::Float => f64::from(at(column) as f32),
-                    Class::Signed => f64::from(at(column) as i64 as i32),
-                    _ => f64::from(at(column) as i64 as u32),
+                    Class::Signed => ty.fitted(f64::from(at(column) as i64 as i32)),
+                    _ => ty.fitted(f64::from(at(column) as i64 as u32)),
                 }));
             }
         }

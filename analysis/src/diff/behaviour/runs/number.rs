@@ -19,6 +19,8 @@ pub(super) struct NumberType {
     pub size: usize,
     /// Whether the class is only what the code suggests, since no layout states it.
     pub is_guessed: bool,
+    /// Whether it is an integer of 16 bits that is held in more.
+    is_narrow: bool,
 }
 
 impl NumberType {
@@ -27,6 +29,7 @@ impl NumberType {
             class,
             size,
             is_guessed: false,
+            is_narrow: false,
         }
     }
 
@@ -43,13 +46,16 @@ impl NumberType {
             Class::Signed
         };
         let size = shape.scalar_size as usize;
-        matches!(size, 2 | 4 | 8).then_some(Self::new(class, size))
+        matches!(size, 2 | 4 | 8).then_some(Self {
+            is_narrow: class != Class::Float && has("min16"),
+            ..Self::new(class, size)
+        })
     }
 
     /// Of a texel's or a signature's component. Those of 16 bits are held in 32.
     pub fn of_component(ty: ComponentType) -> Self {
         use ComponentType as Type;
-        match ty {
+        let wide = match ty {
             Type::I1 => Self::new(Class::Bool, 4),
             Type::I16 | Type::I32 => Self::new(Class::Signed, 4),
             Type::U16 | Type::U32 | Type::PACKED_S8X32 | Type::PACKED_U8X32 => {
@@ -58,6 +64,17 @@ impl NumberType {
             Type::I64 => Self::new(Class::Signed, 8),
             Type::U64 => Self::new(Class::Unsigned, 8),
             _ => Self::new(Class::Float, 4),
+        };
+        let is_narrow = matches!(ty, Type::I16 | Type::U16);
+        Self { is_narrow, ..wide }
+    }
+
+    /// An input that the type can hold. GPUs differ in what they make of any other.
+    pub fn fitted(self, number: f64) -> f64 {
+        match self.class {
+            Class::Signed if self.is_narrow => f64::from(number as i64 as i16),
+            _ if self.is_narrow => f64::from(number as i64 as u16),
+            _ => number,
         }
     }
 
@@ -88,7 +105,7 @@ impl NumberType {
     /// Does nothing where the bytes end too soon.
     pub fn write(self, bytes: &mut [u8], offset: usize, number: f64) {
         if let Some(place) = bytes.get_mut(offset..offset + self.size) {
-            place.copy_from_slice(&self.encode(number).to_le_bytes()[..self.size]);
+            place.copy_from_slice(&self.encode(self.fitted(number)).to_le_bytes()[..self.size]);
         }
     }
 

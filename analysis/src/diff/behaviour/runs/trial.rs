@@ -41,6 +41,12 @@ fn is_fault(hazard: &Hazard) -> bool {
     )
 }
 
+/// A read past an array's end is a read of nothing written, once the array is longer.
+fn are_alike(old: HazardKind, new: HazardKind) -> bool {
+    let is_stray_read = |kind| matches!(kind, HazardKind::Uninitialised | HazardKind::OutOfBounds);
+    old == new || is_stray_read(old) && is_stray_read(new)
+}
+
 impl Trial {
     /// `None` if the old shader is cut off, after which the new one could show nothing.
     pub fn run(
@@ -101,7 +107,7 @@ impl Trial {
                 && old
                     .hazards
                     .iter()
-                    .all(|known| known.is_contained && known.kind != hazard.kind)
+                    .all(|known| known.is_contained && !are_alike(known.kind, hazard.kind))
         };
         let new_fault = new.hazards.iter().find(is_new);
         let new_fault =

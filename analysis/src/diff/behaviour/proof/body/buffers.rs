@@ -238,7 +238,7 @@ impl Evaluator<'_, '_> {
             };
             let own = row
                 .zip(self.terms.bits(offset))
-                .map(|(row, byte)| row * u64::from(ROW) + byte);
+                .map(|(row, byte)| row.saturating_mul(ROW.into()).saturating_add(byte));
             let scalars = self.vocabulary.comparison.moved_scalars(pair);
             if let Some(old) =
                 own.and_then(|own| scalars?.old_offset(self.vocabulary.side, own, size))
