@@ -335,3 +335,54 @@ fn the_commands_of_the_manual_lead_to_a_gate() {
         .exits(1)
         .says(&["<failure"]);
 }
+
+#[test]
+fn sarif_keeps_to_its_limit_and_leaves_out_warnings_first() {
+    let most = dxil_base::limits::SARIF_RESULTS.max;
+    let scratch = Scratch::new();
+    scratch.write("unsigned.cso", read("forms/decal-vd.dxil"));
+    scratch.write("cut.cso", "DXBC, cut short");
+    scratch.write(
+        "list.txt",
+        format!("unsigned.cso\n{}", "cut.cso\n".repeat(most)),
+    );
+    let outcome = validate_in(&scratch.path(""), &["--sarif", "--files-from", "list.txt"]).exits(1);
+    let results = outcome.text().matches(r#""ruleId":"#).count();
+    assert_eq!(
+        (
+            results,
+            outcome
+                .text()
+                .matches(r#""ruleId":"FILE.READABLE""#)
+                .count()
+        ),
+        (most, most)
+    );
+    outcome.says(&["results that are left out: 1"]);
+}
+
+#[test]
+fn sarif_points_at_the_source_line() {
+    let log = sarif(
+        &run(
+            "dxil-validate",
+            [
+                "--sarif",
+                "--pipeline",
+                "pipelines/indexed_constants.debug.dxil",
+            ],
+        )
+        .exits(1),
+    );
+    let uri = |location: &Value| location["physicalLocation"]["artifactLocation"]["uri"].clone();
+    let result = &log["results"][0];
+    assert_eq!(uri(&result["locations"][0]), "indexed_constants.hlsl");
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["region"]["startLine"],
+        7
+    );
+    assert_eq!(
+        uri(&result["relatedLocations"][0]),
+        "pipelines/indexed_constants.debug.dxil"
+    );
+}

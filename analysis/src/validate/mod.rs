@@ -13,6 +13,7 @@
 mod findings;
 
 mod baseline;
+mod code;
 mod container;
 mod context;
 mod ir;
@@ -30,6 +31,7 @@ mod rule;
 mod rule_lookup;
 mod rules;
 mod settings;
+mod site;
 mod text;
 
 use dxil_container::FourCc;
@@ -151,9 +153,8 @@ fn read<'a>(shader: &'a Shader, part: ModulePart, findings: &Findings) -> Option
 }
 
 fn check_module(cx: &Context) {
-    ir::check(cx);
+    code::check(cx);
     metadata::check(cx);
-    operations::check(cx);
     match cx.input.container() {
         Some(container) => container::check(cx, container),
         None => container::check_bare(cx),

@@ -117,7 +117,7 @@ fn heaps_are_opened_and_compute_shaders_deny_nothing() {
             .contains("CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED | SAMPLER_HEAP_DIRECTLY_INDEXED")
     );
     assert!(
-        make(&[fixture("pipelines/indexed_constants.dxil")])
+        make(&[fixture("pipelines/indexed_constants.case.dxil")])
             .unwrap()
             .flags
             .is_empty()

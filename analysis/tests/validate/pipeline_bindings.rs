@@ -49,7 +49,7 @@ fn stripped(file: &[u8]) -> Vec<u8> {
 
 #[test]
 fn root_constants_take_only_literal_indices() {
-    let shader = stage("indexed_constants");
+    let shader = stage("indexed_constants.case");
     let reports = check(&[&shader]);
     assert_finds(
         &reports,
@@ -112,5 +112,20 @@ fn a_stripped_layout_is_said_to_be_unchecked() {
     assert!(
         reports[1].notes[0].contains("is not compared with that in a"),
         "{reports:?}"
+    );
+}
+
+#[test]
+fn fewer_members_and_padding_agree_but_another_type_or_meaning_does_not() {
+    let against = |pixel| check(&[&stage("layouts.vs"), &stage(&format!("layouts.{pixel}"))]);
+    assert_finds(&against("fewer"), &[]);
+    assert_finds(&against("padded"), &[]);
+    assert_finds(
+        &against("renamed"),
+        &["tint is at byte 0, where a reads offset"],
+    );
+    assert_finds(
+        &against("retyped"),
+        &["sun.power is uint, but float in a; view is row_major float4x4, but float4x4 in a"],
     );
 }

@@ -67,7 +67,7 @@ impl Sarif {
         self.notes.push(notification("note", summary));
         if let left_out @ 1.. = self.found.saturating_sub(most) {
             let warning = format!(
-                "SARIF holds at most {most} results, errors first; {left_out} are left out"
+                "SARIF holds at most {most} results, errors first; results that are left out: {left_out}"
             );
             self.notes.push(notification("warning", &warning));
             report.note(warning);

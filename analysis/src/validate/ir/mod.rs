@@ -8,49 +8,83 @@ mod instructions;
 mod loading;
 mod memory;
 mod objects;
-mod site;
 mod types;
 mod variables;
 
-use dxil_bitcode::ir::Cfg;
-use dxil_bitcode::verify::{self, Verifier};
+use dxil_bitcode::ir::{Body, Cfg, GlobalId};
+use dxil_bitcode::verify::Verifier;
 
-use self::site::Site;
-use super::{Context, Place, Rule};
+use self::types::Types;
+use super::{Context, site::Site};
 
-pub(super) fn check(cx: &Context) {
-    let malformed = |place, message: &dyn Fn() -> String| {
-        let place = match place {
-            verify::Place::Global(global) => Place::Global(global),
-            verify::Place::Instruction(function, id) => Place::Instruction(function, id),
-            _ => Place::Module,
-        };
-        cx.report(Rule::BITCODE_VALID, place, message);
-    };
-    let verifier = Verifier::new(cx.module, &malformed);
+/// Checks all that needs no instruction, and gives what it has learned of the types.
+pub(super) fn check_declarations<'a>(cx: &'a Context<'a>, verifier: &Verifier) -> Types<'a> {
     loading::check(cx);
     verifier.check_declarations();
     // dxv takes it out of bare bitcode, and does not look into that of ILDB.
     if !cx.is_bare {
         verifier.check_debug_info();
     }
-    let types = types::Types::new(cx);
-    let mut attachments = attachments::Attachments::default();
+    let types = Types::new(cx);
     functions::check(cx);
-    variables::check(cx, &types);
     groupshared::check(cx);
     flow::check_calls(cx);
+    types
+}
 
-    let last = cx.module.bodies().last().map(|(id, _)| id);
-    for (function, body) in cx.module.bodies() {
-        let cfg = Cfg::new(cx.module, body);
-        verifier.check_flow(function, body, &cfg);
-        flow::check_loops(cx, function, body, &cfg, Some(function) == last);
-        let mut code = instructions::Code::new(&verifier, &types);
-        for site in Site::all(cx, function, body) {
-            verifier.check_instruction(function, body, site.id);
-            attachments.check(&site);
-            code.check(&site);
+/// Checks the code, as it is shown one instruction after another.
+pub(super) struct Checker<'a, 'module> {
+    cx: &'a Context<'a>,
+    verifier: &'a Verifier<'module>,
+    types: &'a Types<'a>,
+    attachments: attachments::Attachments,
+    variables: variables::Uses,
+    /// For the current function.
+    code: instructions::Code<'a, 'module>,
+    last_function: Option<GlobalId>,
+}
+
+impl<'a, 'module> Checker<'a, 'module> {
+    pub fn new(cx: &'a Context<'a>, verifier: &'a Verifier<'module>, types: &'a Types<'a>) -> Self {
+        Self {
+            cx,
+            verifier,
+            types,
+            attachments: attachments::Attachments::default(),
+            variables: variables::Uses::new(cx),
+            code: instructions::Code::new(verifier, types),
+            last_function: cx.module.bodies().last().map(|(id, _)| id),
         }
+    }
+
+    /// Checks the control flow of the function whose instructions come next.
+    pub fn enter(&mut self, function: GlobalId, body: &Body) {
+        let cfg = Cfg::new(self.cx.module, body);
+        self.verifier.check_flow(function, body, &cfg);
+        flow::check_loops(
+            self.cx,
+            function,
+            body,
+            &cfg,
+            Some(function) == self.last_function,
+        );
+        self.code = instructions::Code::new(self.verifier, self.types);
+    }
+
+    #[inline]
+    pub fn note_use(&mut self, global: GlobalId, site: &Site) {
+        self.variables.note(global, site);
+    }
+
+    #[inline]
+    pub fn check(&mut self, site: &Site) {
+        self.verifier
+            .check_instruction(site.function, site.body, site.id);
+        self.attachments.check(site);
+        self.code.check(site);
+    }
+
+    pub fn finish(self) {
+        self.variables.finish(self.cx, self.types);
     }
 }

@@ -26,7 +26,7 @@ const VECTOR: u8 = 1 << 5;
 const FOREIGN: u8 = 1 << 6;
 
 /// Judges each type once.
-pub(super) struct Types<'a> {
+pub(in crate::validate) struct Types<'a> {
     cx: &'a Context<'a>,
     /// By type, its faults as a member of a struct.
     faults: Vec<Cell<Option<u8>>>,

@@ -1,9 +1,9 @@
 //! Global variables: which may be used, and which must be.
 
 use dxil_base::text::printable;
-use dxil_bitcode::ir::{GlobalKind, Linkage, Value};
+use dxil_bitcode::ir::{GlobalId, GlobalKind, Linkage, Value};
 
-use super::{memory::GROUPSHARED, types::Types};
+use super::{Site, memory::GROUPSHARED, types::Types};
 use crate::validate::{Context, Place, Rule};
 
 #[derive(Clone, Copy, Default)]
@@ -15,12 +15,33 @@ struct Facts {
     user: Option<Place>,
 }
 
-pub(super) fn check(cx: &Context, types: &Types) {
-    let module = cx.module;
-    if module.variables().next().is_none() {
-        return;
+/// By global, what the rules ask about it. Empty for the many modules that have no variable.
+pub(super) struct Uses(Vec<Facts>);
+
+impl Uses {
+    pub fn new(cx: &Context) -> Self {
+        Self(
+            cx.module
+                .variables()
+                .next()
+                .map_or_else(Vec::new, |_| outside_code(cx)),
+        )
     }
-    let facts = gather(cx);
+
+    #[inline]
+    pub fn note(&mut self, global: GlobalId, site: &Site) {
+        if let Some(facts) = self.0.get_mut(global.index()) {
+            facts.user.get_or_insert(site.into());
+        }
+    }
+
+    pub fn finish(self, cx: &Context, types: &Types) {
+        check(cx, types, &self.0);
+    }
+}
+
+fn check(cx: &Context, types: &Types, facts: &[Facts]) {
+    let module = cx.module;
     for (id, global, _) in module.variables() {
         let (facts, name) = (facts[id.index()], module.name(id));
         let is_memory = match module[global.ty].address_space() {
@@ -53,8 +74,8 @@ pub(super) fn check(cx: &Context, types: &Types) {
     }
 }
 
-/// By global, what the rules ask about it.
-fn gather(cx: &Context) -> Vec<Facts> {
+/// By global, the facts that no instruction has a part in.
+fn outside_code(cx: &Context) -> Vec<Facts> {
     let module = cx.module;
     let mut facts = vec![Facts::default(); module.globals.len()];
     for id in cx.resources.iter().filter_map(|it| it.global(module)) {
@@ -77,18 +98,6 @@ fn gather(cx: &Context) -> Vec<Facts> {
             facts[id.index()].is_held = true;
         }
     }
-    // The rules are about variables, and most modules have none.
-    let has_variables = module.variables().next().is_some();
-    for (function, body) in module.bodies().filter(|_| has_variables) {
-        for (user, instruction) in body.iter() {
-            for operand in &module[instruction.operands] {
-                if let Value::Global(id) = operand {
-                    facts[id.index()]
-                        .user
-                        .get_or_insert((function, user).into());
-                }
-            }
-        }
-    }
+
     facts
 }

@@ -1,10 +1,9 @@
 //! Functions without a body: which may be declared, and how they may be used.
 
 use dxil_base::text::printable;
-use dxil_bitcode::ir::{GlobalId, GlobalKind, Instruction, InstructionId, Op, Value};
+use dxil_bitcode::ir::{GlobalId, GlobalKind, Op, Value};
 
-use super::call::Function;
-use crate::validate::{Context, Place, Rule};
+use crate::validate::{Context, Place, Rule, site::Site};
 
 /// Which declarations are used.
 pub(super) struct Uses<'a> {
@@ -65,13 +64,10 @@ impl<'a> Uses<'a> {
     }
 
     #[inline]
-    pub fn note(&mut self, function: &Function, id: InstructionId, instruction: &Instruction) {
-        for &operand in &self.cx.module[instruction.operands] {
-            match (operand, instruction.op) {
-                (Value::Global(global), Op::Call { .. }) => self.unused[global.index()] = false,
-                (Value::Global(global), _) => self.note_address(global, (function.id, id).into()),
-                _ => {}
-            }
+    pub fn note(&mut self, global: GlobalId, site: &Site) {
+        match site.instruction.op {
+            Op::Call { .. } => self.unused[global.index()] = false,
+            _ => self.note_address(global, site.into()),
         }
     }
 

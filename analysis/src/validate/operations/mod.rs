@@ -20,26 +20,10 @@ use dxil_shader::ops::{Category, Opcode};
 
 use self::call::{Call, Function};
 use self::handles::Accessed;
-use super::Context;
-
-pub(super) fn check(cx: &Context) {
-    let mut checker = Checker {
-        cx,
-        callees: callee::Callees::new(),
-        declarations: declarations::Uses::new(cx),
-        handles: handles::Handles::new(cx),
-        counters: buffers::Counters::default(),
-        signatures: signatures::Accesses::new(cx),
-    };
-    for (id, body) in cx.module.bodies() {
-        checker.function(id, body);
-    }
-    checker.declarations.finish();
-    checker.signatures.finish();
-}
+use super::{Context, site::Site};
 
 /// What the rules gather across the functions of a module.
-struct Checker<'a> {
+pub(super) struct Checker<'a> {
     cx: &'a Context<'a>,
     callees: callee::Callees,
     declarations: declarations::Uses<'a>,
@@ -48,35 +32,75 @@ struct Checker<'a> {
     signatures: signatures::Accesses<'a>,
 }
 
+/// What they gather within one function.
+pub(super) struct Calls<'a> {
+    function: Function<'a>,
+    mesh: mesh::Calls,
+    dimensions: dimensions::Queries,
+    completions: nodes::Completions,
+}
+
+impl Calls<'_> {
+    pub fn finish(self) {
+        self.mesh.finish(&self.function);
+        self.dimensions.finish(&self.function);
+        self.completions.finish(&self.function);
+    }
+}
+
 impl<'a> Checker<'a> {
-    fn function(&mut self, id: GlobalId, body: &'a Body) {
+    pub fn new(cx: &'a Context<'a>) -> Self {
+        Self {
+            cx,
+            callees: callee::Callees::new(),
+            declarations: declarations::Uses::new(cx),
+            handles: handles::Handles::new(cx),
+            counters: buffers::Counters::default(),
+            signatures: signatures::Accesses::new(cx),
+        }
+    }
+
+    /// Starts on the function whose instructions come next.
+    pub fn enter(&mut self, id: GlobalId, body: &'a Body) -> Calls<'a> {
         let function = Function::new(self.cx, id, body);
         self.handles.enter(&function);
-        let mut mesh = mesh::Calls::default();
-        let mut dimensions = dimensions::Queries::default();
-        let mut completions = nodes::Completions::default();
-
-        for (id, instruction) in body.iter() {
-            self.declarations.note(&function, id, instruction);
-            let Some(call) = self.callees.resolve(&function, id, instruction) else {
-                continue;
-            };
-            mesh.note(&call);
-            self.handles.check_creation(&call);
-            if !callee::is_available(&call) {
-                continue;
-            }
-            let accessed = self.handles.check_arguments(&call);
-            match call.op.opcode {
-                Opcode::GET_DIMENSIONS => dimensions.note(&call, accessed.resource),
-                Opcode::OUTPUT_COMPLETE => completions.note(&call),
-                _ => self.call(&call, &accessed),
-            }
+        Calls {
+            function,
+            mesh: mesh::Calls::default(),
+            dimensions: dimensions::Queries::default(),
+            completions: nodes::Completions::default(),
         }
+    }
 
-        mesh.finish(&function);
-        dimensions.finish(&function);
-        completions.finish(&function);
+    #[inline]
+    pub fn note_use(&mut self, global: GlobalId, site: &Site) {
+        self.declarations.note(global, site);
+    }
+
+    #[inline]
+    pub fn check(&mut self, calls: &mut Calls, site: &Site) {
+        let Some(call) = self
+            .callees
+            .resolve(&calls.function, site.id, site.instruction)
+        else {
+            return;
+        };
+        calls.mesh.note(&call);
+        self.handles.check_creation(&call);
+        if !callee::is_available(&call) {
+            return;
+        }
+        let accessed = self.handles.check_arguments(&call);
+        match call.op.opcode {
+            Opcode::GET_DIMENSIONS => calls.dimensions.note(&call, accessed.resource),
+            Opcode::OUTPUT_COMPLETE => calls.completions.note(&call),
+            _ => self.call(&call, &accessed),
+        }
+    }
+
+    pub fn finish(self) {
+        self.declarations.finish();
+        self.signatures.finish();
     }
 
     fn call(&mut self, call: &Call, accessed: &Accessed) {

@@ -2,7 +2,7 @@
 
 use dxil_bitcode::ir::{Body, GlobalId, Instruction, InstructionId, Module, TypeId, Value};
 
-use crate::validate::{Context, Place};
+use super::{Context, Place};
 
 pub(super) struct Site<'a> {
     pub cx: &'a Context<'a>,
