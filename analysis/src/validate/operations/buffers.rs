@@ -203,6 +203,14 @@ fn check_atomic(call: &Call, resource: ResourceType) {
             call.cx.shader_model
         );
     }
+    // DXC cannot work out the flags for this one unless a call gives what is annotated.
+    if is_64_bit(call) && annotates_unknown_handle(call) {
+        fail!(
+            call,
+            INSTR_HANDLE_NOT_FROM_CREATE_HANDLE,
+            "{name} of 64-bit values needs a handle that is annotated straight from its creation"
+        );
+    }
     if resource.class != ResourceClass::UAV {
         fail!(
             call,
@@ -210,6 +218,15 @@ fn check_atomic(call: &Call, resource: ResourceType) {
             "{name} needs a UAV, and is given a {}",
             resource.class
         );
+    }
+}
+
+/// Whether the handle annotates something that no operation gives, such as a phi or `undef`.
+fn annotates_unknown_handle(call: &Call) -> bool {
+    let source = |handle: Operand| call.cx.ops.call_of(handle.value(), call.function.body);
+    match call.op.handle().and_then(source).and_then(|it| it.typed()) {
+        Some(ops::Call::AnnotateHandle(annotation)) => source(annotation.handle()).is_none(),
+        _ => false,
     }
 }
 

@@ -73,6 +73,10 @@ impl<'a> Handles<'a> {
                 check_range(call, creation)
             }
             Some(ops::Call::CreateHandleFromBinding(creation)) => check_binding(call, creation),
+            // DXC takes the choice of heap for a constant, and crashes on anything else.
+            Some(ops::Call::CreateHandleFromHeap(creation)) => {
+                drop(call.constant(creation.sampler_heap()))
+            }
             Some(ops::Call::AnnotateHandle(annotation)) => {
                 let ty =
                     ResourceType::from_constant(self.cx.module, annotation.properties().value());
