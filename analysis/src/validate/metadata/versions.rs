@@ -25,7 +25,25 @@ pub(super) fn check(cx: &Context) {
     }
     check_supported(cx, "validator", cx.validator, NEWEST_VALIDATOR);
     check_supported(cx, "DXIL", cx.dxil_version, Version::new(1, NEWEST_MINOR));
+    check_not_wider(cx, "dx.valver");
+    check_not_wider(cx, "dx.version");
     check_shader_model(cx);
+}
+
+/// The model keeps 32 bits of a number, as DXC's loader does. Its validator reads these whole.
+fn check_not_wider(cx: &Context, name: &str) {
+    let module = cx.module;
+    let nodes = module.named(name).unwrap_or_default().iter();
+    let operands = nodes.filter_map(|&node| module.node(node?)).flatten();
+    let mut numbers = operands.filter_map(|&operand| module.metadata_integer(operand?));
+    if let Some(number) = numbers.find(|&number| number > u32::MAX.into()) {
+        report!(
+            cx,
+            Rule::META_VERSION_SUPPORTED,
+            Place::Module,
+            "!{name} holds {number}, which is no version"
+        );
+    }
 }
 
 fn check_supported(cx: &Context, what: &str, version: Version, newest: Version) {

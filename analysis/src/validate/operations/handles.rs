@@ -75,7 +75,7 @@ impl<'a> Handles<'a> {
             Some(ops::Call::CreateHandleFromBinding(creation)) => check_binding(call, creation),
             // DXC takes the choice of heap for a constant, and crashes on anything else.
             Some(ops::Call::CreateHandleFromHeap(creation)) => {
-                drop(call.constant(creation.sampler_heap()))
+                call.constant(creation.sampler_heap());
             }
             Some(ops::Call::AnnotateHandle(annotation)) => {
                 let ty =
