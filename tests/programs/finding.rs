@@ -177,7 +177,7 @@ fn wildcards_are_expanded_where_no_shell_does_it() {
         .says(&["absent*.cso"]);
 }
 
-/// The shell limits the address space to 1 GiB. On macOS it cannot.
+/// The shell limits the address space to the size of the files. On macOS it cannot.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_huge_file_is_passed_over_or_scanned_in_little_memory() {
@@ -186,10 +186,10 @@ fn a_huge_file_is_passed_over_or_scanned_in_little_memory() {
         let file = fs::File::options()
             .write(true)
             .open(scratch.write(name, start));
-        file.unwrap().set_len(1 << 30).unwrap();
+        file.unwrap().set_len(1 << 28).unwrap();
     }
     let dump = |arguments: &str| {
-        let script = format!("ulimit -v 1048576; exec \"$0\" --jobs 1 --parts {arguments}");
+        let script = format!("ulimit -v 262144; exec \"$0\" --jobs 1 --parts {arguments}");
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_dxil-dump")]);
         feed(shell.current_dir(scratch.path("")), b"")
