@@ -341,7 +341,7 @@ fn sarif_keeps_to_its_limit_and_leaves_out_warnings_first() {
     let most = dxil_base::limits::SARIF_RESULTS.max;
     let scratch = Scratch::new();
     scratch.write("unsigned.cso", read("forms/decal-vd.dxil"));
-    scratch.write("cut.cso", "DXBC, cut short");
+    scratch.write("cut.cso", &read("forms/decal.dxil")[..24]);
     scratch.write(
         "list.txt",
         format!("unsigned.cso\n{}", "cut.cso\n".repeat(most)),
