@@ -49,6 +49,7 @@ pub enum Precision {
     /// Floats are doubles until they leave the shader, and filters keep every bit of a position.
     Double,
     /// As [`Self::Double`], but each result that its type cannot hold, or that Direct3D lets be
-    /// inexact, is moved by up to two units in that type's last place. The number seeds how.
+    /// inexact, is moved by up to two units in that type's last place. A `fast` sum that cancels is
+    /// moved by those of its operands. The number seeds how.
     Jittered(u64),
 }

@@ -117,6 +117,21 @@ fn rounding_is_no_difference_however_it_is_amplified() {
 }
 
 #[test]
+fn the_rounding_of_a_folded_constant_is_no_difference() {
+    let with_one = |sum| {
+        format!(
+            "%s = op float FAbs %x; %t = fadd fast float %s, 2.0; %u = op float Saturate %t; {sum}"
+        )
+    };
+    let apart =
+        with_one("%v = fsub fast float 1.0, %u; %f = fadd fast float %v, 0x3EE4F8B580000000");
+    // Another spelling of the same clamp keeps the two from being proved.
+    let folded =
+        with_one("%v = op float FMin %t, 1.0; %f = fsub fast float 0x3FF0000A80000000, %v");
+    expect(&apart, &folded, Verdict::Agrees, "");
+}
+
+#[test]
 fn a_small_change_is_more_than_rounding() {
     let scaled = |factor| format!("%f = fmul fast float %x, {factor}");
     expect(

@@ -6,7 +6,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::Event;
-use crate::arithmetic::{Denormals, Function, IntegerOperator as I, Number, Operator, Scalar};
+use crate::arithmetic::{
+    Denormals, FloatOperator as F, Function, IntegerOperator as I, Number, Operator, Scalar,
+};
 use crate::code::Address;
 use crate::{Checks, HazardKind, Options, Precision};
 
@@ -172,7 +174,8 @@ impl Evaluator {
         }
         let (number, real) = match function.evaluate(bits, reals) {
             Number::Real(real) => {
-                let real = self.jittered(function, real);
+                let regrouped = is_fast.then(|| cancelled(function, reals, real)).flatten();
+                let real = self.jittered(function, real, regrouped);
                 (Number::Real(real), real)
             }
             // Only `abs` gives a float by its bits.
@@ -200,8 +203,9 @@ impl Evaluator {
     }
 
     /// The same result is always moved alike, so that what is equal stays equal.
+    /// `cancelled` is the size of what was added, where another order would have rounded at that size.
     #[inline]
-    fn jittered(self, function: Function, real: f64) -> f64 {
+    fn jittered(self, function: Function, real: f64, cancelled: Option<f64>) -> f64 {
         let Precision::Jittered(seed) = self.precision else {
             return real;
         };
@@ -211,7 +215,7 @@ impl Evaluator {
         let is_exact = ty.to_real(ty.round(real, Denormals::Preserve), Denormals::Preserve) == real;
         // `x == saturate(x)` must hold however `x` was rounded.
         let is_an_operand = matches!(function.operator, Operator::Float(op) if op.only_picks());
-        if is_an_operand || is_exact && !is_approximate {
+        if is_an_operand || is_exact && !is_approximate && cancelled.is_none() {
             return real;
         }
         let last_place = match ty {
@@ -220,8 +224,18 @@ impl Evaluator {
             _ => f64::EPSILON,
         };
         let noise = FxBuildHasher.hash_one(FxBuildHasher.hash_one((seed, real.to_bits())));
-        real * (1.0 + last_place * f64::from(noise as i16) / f64::from(i16::MAX))
+        let share = last_place * f64::from(noise as i16) / f64::from(i16::MAX);
+        cancelled.map_or(real * (1.0 + share), |size| real + size * share)
     }
+}
+
+/// The size of a sum's operands, if little of them is left. A compiler that folds `1 - x + 1e-5`
+/// into `1.00001 - x` moves the result by a rounding of 1, however exact the subtraction is.
+#[inline]
+fn cancelled(function: Function, [a, b, _]: [f64; 3], sum: f64) -> Option<f64> {
+    let is_sum = matches!(function.operator, Operator::Float(F::Add | F::Sub));
+    let size = a.abs().max(b.abs());
+    (is_sum && 16.0 * sum.abs() < size).then_some(size)
 }
 
 /// The shadow of a result of which some operand is undefined. Masks and shifts are followed bit by
