@@ -112,7 +112,11 @@ fn phis_that_exchange_their_values_go_through_a_third_variable() {
         again:\nbr label %loop\nend:\nSTORE(%a);";
     has(
         body,
-        &["uint id3 = id2;", "id2 = idValue;", "idValue = id3;"],
+        &[
+            "uint thread2 = thread;",
+            "thread = threadValue;",
+            "threadValue = thread2;",
+        ],
     );
 }
 

@@ -144,10 +144,15 @@ impl Code {
         let length = [branch.condition, if_true, if_false]
             .into_iter()
             .fold(0u32, |sum, part| sum.saturating_add(self.length(part)));
+        let most = if ty == Ty::BOOL {
+            MOST_CONDITION_LENGTH
+        } else {
+            MOST_LENGTH + MOST_LENGTH / 4
+        };
         if target != other
             || branch.hint.is_some()
             || !matches!(ty, Ty::Vector { .. })
-            || length > MOST_LENGTH + MOST_LENGTH / 4
+            || length > most
         {
             return None;
         }

@@ -6,6 +6,7 @@ use crate::graph::{NodeId, Op};
 
 /// The fewest statements that read better after an early exit than inside braces.
 const LONG_ARM: usize = 8;
+const SHORT_ARM: usize = 2;
 
 impl Code {
     pub(super) fn with_early_returns(&mut self, mut statements: Vec<Statement>) -> Vec<Statement> {
@@ -86,12 +87,26 @@ impl Code {
         }
     }
 
-    /// `if (c) { long }` at the end is `if (!c) exit; long`.
+    /// `if (c) { long } else { short }` at the end is `if (!c) { short; exit; } long`.
     fn exit_early(&mut self, statements: &mut Vec<Statement>, exit: &Statement) {
-        let is_long = |last: &mut Statement| matches!(last, Statement::If(branch) if branch.otherwise.is_empty() && completes(&branch.then) && size(&branch.then) >= LONG_ARM);
-        while let Some(Statement::If(mut branch)) = statements.pop_if(is_long) {
-            branch.otherwise.push(exit.clone());
+        let is_lopsided = |last: &mut Statement| {
+            let Statement::If(branch) = last else {
+                return false;
+            };
+            let (then, otherwise) = (size(&branch.then), size(&branch.otherwise));
+            completes(&branch.then)
+                && completes(&branch.otherwise)
+                && then.min(otherwise) <= SHORT_ARM
+                && then.max(otherwise) >= LONG_ARM
+        };
+        while let Some(Statement::If(mut branch)) = statements.pop_if(is_lopsided) {
+            if size(&branch.then) > SHORT_ARM {
+                self.invert(&mut branch);
+            }
+            branch.then.push(exit.clone());
+            let rest = std::mem::take(&mut branch.otherwise);
             self.push_if(branch, statements);
+            statements.extend(rest);
         }
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn find(graph: &Graph, use_counts: &[u32]) -> Groups {
         wanted: Default::default(),
     };
     for id in graph.ids().filter(|id| use_counts[id.index()] > 0) {
-        if graph[id].op == Op::Pack && graph[id].args.len() <= 4 {
+        if graph.is_loose_pack(id) && graph[id].args.len() <= 4 {
             finder.want(&graph[id].args);
         }
     }

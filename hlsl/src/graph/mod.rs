@@ -322,6 +322,10 @@ impl Graph {
         reductions::restore(self, &self.use_counts());
         idioms::restore_scalar(self);
         vectors::restore(self);
+        // The lanes of what has only now become a vector can be tested together too.
+        if reductions::restore(self, &self.use_counts()) {
+            vectors::restore(self);
+        }
         idioms::restore_vector(self);
         unshare::run(self);
         signedness::infer(self);
@@ -364,6 +368,14 @@ impl Graph {
             Op::Swizzle(lanes) if lanes.count() == 1 => Some((self[id].args[0], lanes.get(0))),
             _ => None,
         }
+    }
+
+    /// Whether a node is a vector whose lanes are still given one by one.
+    pub fn is_loose_pack(&self, id: NodeId) -> bool {
+        let node = &self[id];
+        node.op == Op::Pack
+            && matches!(node.ty, Ty::Vector { .. })
+            && node.args.len() == node.ty.width()
     }
 
     /// Whether a place is the same whenever it is named.

@@ -3,7 +3,9 @@
 use super::{BinaryOp, Graph, NodeId, Nodes, Op};
 use crate::types::Ty;
 
-pub(super) fn restore(graph: &mut Graph, use_counts: &[u32]) {
+/// Gives whether it found any.
+pub(super) fn restore(graph: &mut Graph, use_counts: &[u32]) -> bool {
+    let before = graph.len();
     // From the end, so that a whole chain is met before its first links.
     for id in graph.ids().rev().filter(|id| use_counts[id.index()] > 0) {
         let name = match graph[id].op {
@@ -19,6 +21,7 @@ pub(super) fn restore(graph: &mut Graph, use_counts: &[u32]) {
         }
     }
     graph.resolve_all();
+    graph.len() > before
 }
 
 /// The ends of a chain in the order of their lanes, if each is the same test of another lane.
@@ -33,7 +36,11 @@ fn lane_tests(graph: &Graph, chain: NodeId, use_counts: &[u32]) -> Option<Nodes>
             None => tests.push(id),
         }
     }
-    let lane = |test: NodeId| graph.as_lane(*graph[test].args.first()?);
+    let lane = |test: NodeId| {
+        graph
+            .as_lane(*graph[test].args.first()?)
+            .filter(|_| graph[test].site.is_some())
+    };
     tests.sort_by_key(|&test| lane(test));
     let are_neighbours = |pair: &[NodeId]| {
         let (one, other) = (&graph[pair[0]], &graph[pair[1]]);

@@ -2,7 +2,6 @@
 
 use super::groups::{self, Group};
 use super::{Graph, Node, NodeId, Nodes, Op, cycles};
-use crate::types::Ty;
 
 pub(super) fn restore(graph: &mut Graph) {
     let use_counts = graph.use_counts();
@@ -10,11 +9,7 @@ pub(super) fn restore(graph: &mut Graph) {
     if !groups.list.is_empty() {
         cycles::break_all(graph, &mut groups, &use_counts);
     }
-    let is_pack = |id: &NodeId| {
-        graph[*id].op == Op::Pack
-            && matches!(graph[*id].ty, Ty::Vector { .. })
-            && use_counts[id.index()] > 0
-    };
+    let is_pack = |id: &NodeId| graph.is_loose_pack(*id) && use_counts[id.index()] > 0;
     let packs: Vec<_> = graph.ids().filter(is_pack).collect();
 
     // Operands are joined only once every lane is known to be one.

@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 
 const COUNTERS: [&str; 4] = ["i", "j", "k", "n"];
 /// How many operations a value keeps the subject of its operand through.
-const MOST_DISTANCE: u8 = 2;
+const MOST_DISTANCE: u8 = 1;
 const MOST_SUBJECT_LENGTH: usize = 18;
 /// What says nothing of a subject: `baseMapSample` and `metalScale` are about `base` and `metal`.
-const ENDINGS: [&str; 9] = [
-    "Sample", "Gather", "Value", "Data", "Map", "Texture", "Buffer", "Scale", "Factor",
+const ENDINGS: [&str; 11] = [
+    "Sample", "Gather", "Value", "Data", "Map", "Texture", "Buffer", "Image", "Params", "Scale",
+    "Factor",
 ];
 
 /// What a value is about, such as `normal`, and how many operations ago that was so.
@@ -187,7 +188,7 @@ fn role(node: &Node, is_square: bool) -> (&'static str, &'static str, &'static s
         Op::Binary(BinaryOp::Divide) => ("", "Ratio", "ratio"),
         Op::Binary(BinaryOp::Remainder) | Op::Intrinsic("fmod") => ("", "Remainder", "remainder"),
         Op::Binary(_) | Op::Unary(_) | Op::Bitcast if !is_float => ("", "Bits", "bits"),
-        Op::Convert | Op::Bitcast if is_float => ("", "F", "value"),
+        Op::Convert | Op::Bitcast if is_float => ("", "Float", "value"),
         Op::Convert => ("", "Int", "whole"),
         Op::Select => ("chosen", "", "choice"),
         Op::Pack => ("", "Vector", "combined"),
@@ -243,6 +244,7 @@ impl Writer<'_, '_> {
     /// Loops that follow one another use the same name.
     pub(super) fn name_counter(&mut self, counter: NodeId) -> String {
         const MOST_SHARED: usize = 64;
+        self.naming.subjects.insert(counter, ("index".into(), 0));
         let counters = &mut self.naming.counters;
         let depth = counters.iter().filter(|(.., is_taken)| *is_taken).count();
         let wanted = self.code.graph[counter]
@@ -361,6 +363,7 @@ impl Writer<'_, '_> {
                 (Op::Index, many) => Some(singular(many)),
                 (_, member) => Some(member),
             },
+            Op::Member(_) => name(value),
             Op::Swizzle(_) => self.source_name(node.args[0]),
             _ => None,
         }
@@ -427,6 +430,12 @@ fn named(name: String) -> (String, Option<Subject>) {
             .filter(|stem| stem.len() > 2)
             .unwrap_or(name)
     });
+    let subject = match subject {
+        "dispatchThreadID" => "thread",
+        "groupThreadID" => "local",
+        "groupID" => "group",
+        other => other,
+    };
     let is_made_up = subject.bytes().filter(u8::is_ascii_digit).count() > 1;
     let subject =
         (subject.len() <= MOST_SUBJECT_LENGTH && !is_made_up).then(|| (subject.to_owned(), 0));

@@ -33,19 +33,19 @@ void main(uint3 dispatchThreadID : SV_DispatchThreadID) {
     uint heightBits = brush.height | ((uint(brush.slope) & 0x7f) << 12);
     uint bits = ((heightBits | (brush.surface << 19) | (brush.spare << 22)) + spareBits) & 0xfff;
     uint chosenSlope = facing == -1 ? -uint(slope) : uint(brush.slope);
-    uint slopeBits = bits | (surfaceOffset | spareOffset) | ((chosenSlope << 12) & 0x7f000);
+    uint bits2 = bits | (surfaceOffset | spareOffset) | ((chosenSlope << 12) & 0x7f000);
     if (surface << 19 == 3670016) {
         spills = dispatchThreadID.x & 0xfffff;
     }
 
-    uint64_t bits2 = ((ownerBits2 << 20) & 0xfffff0000000000ull) | (ownerBits2 & 0xffffffffffull);
-    voxels[dispatchThreadID.x].height = slopeBits & 0xfff;
-    voxels[dispatchThreadID.x].slope = int(slopeBits >> 12) & 0x7f;
-    voxels[dispatchThreadID.x].surface = (slopeBits >> 19) & 7;
-    voxels[dispatchThreadID.x].spare = (slopeBits >> 22) & 0x3ff;
+    uint64_t bits3 = ((ownerBits2 << 20) & 0xfffff0000000000ull) | (ownerBits2 & 0xffffffffffull);
+    voxels[dispatchThreadID.x].height = bits2 & 0xfff;
+    voxels[dispatchThreadID.x].slope = int(bits2 >> 12) & 0x7f;
+    voxels[dispatchThreadID.x].surface = (bits2 >> 19) & 7;
+    voxels[dispatchThreadID.x].spare = (bits2 >> 22) & 0x3ff;
     voxels[dispatchThreadID.x].spills = spills & 0xfffff;
     voxels[dispatchThreadID.x].moisture = moisture;
-    uint64_t bits3 = (uint64_t(uint(bits2 >> 32)) << 32) | uint64_t(uint(bits2));
-    voxels[dispatchThreadID.x].owner = bits3 & 0xffffffffffull;
-    voxels[dispatchThreadID.x].stamp = (bits3 >> 40) & 0xffffff;
+    uint64_t bits4 = (uint64_t(uint(bits3 >> 32)) << 32) | uint64_t(uint(bits3));
+    voxels[dispatchThreadID.x].owner = bits4 & 0xffffffffffull;
+    voxels[dispatchThreadID.x].stamp = (bits4 >> 40) & 0xffffff;
 }

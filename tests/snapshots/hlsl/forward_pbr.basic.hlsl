@@ -66,8 +66,8 @@ float4 main(PSInput input) : SV_Target {
             + roughnessScale * occlusionRoughnessMetalMapSample.y;
     float clampedRoughness = clamp(roughnessSum, 0.04, 1.0);
     float3 scaledBaseTint2 = (1.0 - scaledMetal) * scaledBaseTint;
-    float3 scaledBaseTint3 = scaledMetal * (scaledBaseTint - 0.04);
-    float3 baseTintSum = scaledBaseTint3 + 0.04;
+    float3 product = scaledMetal * (scaledBaseTint - 0.04);
+    float3 sum = product + 0.04;
     float3 eyeDir = normalize(eye - input.world);
     float4 normalVector = float4(normalDir, 1.0);
     float normalDotEye = dot(normalDir, eyeDir);
@@ -75,14 +75,13 @@ float4 main(PSInput input) : SV_Target {
     float2 environmentBrdfSample = environmentBrdf.SampleLevel(trilinear, uv, 0.0);
     float3 uvw = reflect(-eyeDir, normalDir);
     float3 environmentSample = environment.SampleLevel(trilinear, uvw, environmentMips * clampedRoughness);
-    float3 ambientVector = float3(max(dot(ambient[0], normalVector), 0.0),
+    float3 combined = float3(max(dot(ambient[0], normalVector), 0.0),
             max(dot(ambient[1], normalVector), 0.0), max(dot(ambient[2], normalVector), 0.0));
-    float3 scaledEnvironment = environmentSample
-            * (environmentBrdfSample.x * baseTintSum + environmentBrdfSample.y);
-    uint clusterDepthInt = uint(max(clusterDepthScale * log2(input.position.w), 0.0));
+    float3 scaledEnvironment = environmentSample * (environmentBrdfSample.x * sum + environmentBrdfSample.y);
+    uint whole = uint(max(clusterDepthScale * log2(input.position.w), 0.0));
     uint minPosition = min(uint(input.position.x * 0.015625), clusterCounts.x - 1);
     uint minPosition2 = min(uint(input.position.y * 0.015625), clusterCounts.y - 1);
-    uint clusterCountsSum = min(clusterDepthInt, clusterCounts.z - 1) * clusterCounts.y + minPosition2;
+    uint clusterCountsSum = min(whole, clusterCounts.z - 1) * clusterCounts.y + minPosition2;
     uint2 cluster = clusters[clusterCountsSum * clusterCounts.x + minPosition];
     float3 total = 0.0;
     for (uint i = 0; i < cluster.y; i++) {
@@ -96,47 +95,43 @@ float4 main(PSInput input) : SV_Target {
         float rangeRatio = positionLengthSq / rangeSquared;
         float scaledCone = dot(-positionDir, lights[clusterLight].axis) * lights[clusterLight].coneScale;
         float clampedConeOffset = saturate(scaledCone + lights[clusterLight].coneOffset);
-        float3 positionDir2 = normalize(positionDir + eyeDir);
+        float3 direction = normalize(positionDir + eyeDir);
         float roughnessSquared = clampedRoughness * clampedRoughness;
-        float normalDotPosition = saturate(dot(normalDir, positionDir2));
+        float normalDot = saturate(dot(normalDir, direction));
         float roughnessSquared2 = roughnessSquared * roughnessSquared;
-        float blendedNormalDotPosition = lerp(1.0, roughnessSquared2, normalDotPosition * normalDotPosition);
-        float normalDotPosition2 = saturate(dot(normalDir, positionDir));
+        float blendedRoughness = lerp(1.0, roughnessSquared2, normalDot * normalDot);
+        float normalDotPosition = saturate(dot(normalDir, positionDir));
         float absNormalDotEye = abs(normalDotEye);
-        float maxNormalDotPosition = max(lerp(normalDotPosition2 * 2.0 * absNormalDotEye,
-                absNormalDotEye + normalDotPosition2, roughnessSquared), 1e-5);
-        float oneMinusEye = 1.0 - saturate(dot(eyeDir, positionDir2));
-        float eyeSquared = oneMinusEye * oneMinusEye;
-        float3 baseTintSum2 = eyeSquared * eyeSquared * oneMinusEye * (0.96 - scaledBaseTint3) + baseTintSum;
-        float3 scaledBaseTint4 = 0.5 / maxNormalDotPosition
-                * (roughnessSquared2 / (blendedNormalDotPosition * blendedNormalDotPosition
-                * 3.1415927)) * baseTintSum2;
+        float largest = max(lerp(normalDotPosition * 2.0 * absNormalDotEye,
+                absNormalDotEye + normalDotPosition, roughnessSquared), 1e-5);
+        float delta = 1.0 - saturate(dot(eyeDir, direction));
+        float squared = delta * delta;
+        float3 sum2 = squared * squared * delta * (0.96 - product) + sum;
+        float3 product2 = 0.5 / largest
+                * (roughnessSquared2 / (blendedRoughness * blendedRoughness * 3.1415927)) * sum2;
         precise float scaledConeOffset = clampedConeOffset * (1.0 - rangeRatio * rangeRatio);
         precise float coneOffsetSquared = scaledConeOffset * scaledConeOffset;
-        float3 scaledColour = coneOffsetSquared * lights[clusterLight].colour * normalDotPosition2;
-        total += scaledColour * (scaledBaseTint4
-                + scaledBaseTint2 * 0.31830987) / max(positionLengthSq, 0.01);
+        float3 scaledColour = coneOffsetSquared * lights[clusterLight].colour * normalDotPosition;
+        total += scaledColour * (product2 + scaledBaseTint2 * 0.31830987) / max(positionLengthSq, 0.01);
     }
 
-    float3 emissionSum = (scaledEnvironment + ambientVector * scaledBaseTint2)
+    float3 emissionSum = (scaledEnvironment + combined * scaledBaseTint2)
             * occlusionRoughnessMetalMapSample.x + emission + total;
     float3 sunDirectionDir = normalize(sunDirection + eyeDir);
     float roughnessSquared3 = clampedRoughness * clampedRoughness;
     float normalDotSunDirection = saturate(dot(normalDir, sunDirectionDir));
     float roughnessSquared4 = roughnessSquared3 * roughnessSquared3;
-    float blendedRoughness = lerp(1.0, roughnessSquared4, normalDotSunDirection * normalDotSunDirection);
+    float blendedRoughness2 = lerp(1.0, roughnessSquared4, normalDotSunDirection * normalDotSunDirection);
     float normalDotSunDirection2 = saturate(dot(normalDir, sunDirection));
     float absNormalDotEye2 = abs(normalDotEye);
-    float largest = max(lerp(normalDotSunDirection2 * 2.0 * absNormalDotEye2,
+    float largest2 = max(lerp(normalDotSunDirection2 * 2.0 * absNormalDotEye2,
             absNormalDotEye2 + normalDotSunDirection2, roughnessSquared3), 1e-5);
-    float oneMinusEye2 = 1.0 - saturate(dot(eyeDir, sunDirectionDir));
-    float eyeSquared2 = oneMinusEye2 * oneMinusEye2;
-    float3 baseTintSum3 = eyeSquared2 * eyeSquared2 * oneMinusEye2 * (0.96 - scaledBaseTint3) + baseTintSum;
-    float3 scaledBaseTint5 = 0.5 / largest
-            * (roughnessSquared4 / (blendedRoughness * blendedRoughness * 3.1415927))
-            * baseTintSum3;
-    float3 scaledSunColour = sunColour * normalDotSunDirection2
-            * (scaledBaseTint5 + scaledBaseTint2 * 0.31830987);
+    float delta2 = 1.0 - saturate(dot(eyeDir, sunDirectionDir));
+    float squared2 = delta2 * delta2;
+    float3 sum3 = squared2 * squared2 * delta2 * (0.96 - product) + sum;
+    float3 product3 = 0.5 / largest2
+            * (roughnessSquared4 / (blendedRoughness2 * blendedRoughness2 * 3.1415927)) * sum3;
+    float3 scaledSunColour = sunColour * normalDotSunDirection2 * (product3 + scaledBaseTint2 * 0.31830987);
     float positionPower = exp2(-(input.position.w * fogDensity));
     return float4(((emissionSum - fogColour + scaledSunColour) * positionPower + fogColour)
             * exposure, baseTint.w * baseMapSample.w);

@@ -15,16 +15,16 @@ void main(uint3 dispatchThreadID : SV_DispatchThreadID) {
             sum = count + 1;
             if (count > 499) break;
             for (int i = number; i > 0; i >>= 2) {
-                int value = i;
-                int value2 = sum;
+                int index = i;
+                int value = sum;
                 while (true) {
-                    int remainder = value % value2;
-                    if (remainder == 0) break;
-                    value = value2;
-                    value2 = remainder;
+                    int indexRemainder = index % value;
+                    if (indexRemainder == 0) break;
+                    index = value;
+                    value = indexRemainder;
                 }
 
-                total += float(value2) * 0.5;
+                total += float(value) * 0.5;
                 if (total > 1000000.0) return;
             }
 

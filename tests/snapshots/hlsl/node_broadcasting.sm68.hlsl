@@ -33,9 +33,9 @@ void Survey(
     [MaxRecordsSharedWith(Refine)] [NodeID("Gather")] NodeOutput<Record> Gather2,
     uint3 dispatchThreadID : SV_DispatchThreadID)
 {
-    uint dispatchThreadIDBits = dispatchThreadID.x & 1;
-    ThreadNodeOutputRecords<Tile> records = Refine.GetThreadNodeOutputRecords(dispatchThreadIDBits);
-    if (dispatchThreadIDBits != 0) {
+    uint threadBits = dispatchThreadID.x & 1;
+    ThreadNodeOutputRecords<Tile> records = Refine.GetThreadNodeOutputRecords(threadBits);
+    if (threadBits != 0) {
         records.Get().member0[0] = dispatchThreadID.x;
         records.Get().member0[1] = dispatchThreadID.y;
         records.Get().member8 = input.Get().member12[1];

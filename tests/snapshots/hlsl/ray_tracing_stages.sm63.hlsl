@@ -36,10 +36,10 @@ void UnitSphere() {
     float3 objectRayOrigin = ObjectRayOrigin();
     float3 objectRayDirection = ObjectRayDirection();
     float objectRayOriginDotObjectRayDirection = dot(objectRayOrigin, objectRayDirection);
-    float objectRayOriginSum = objectRayOriginDotObjectRayDirection
-            * objectRayOriginDotObjectRayDirection - dot(objectRayOrigin, objectRayOrigin) + 1.0;
-    float delta = -objectRayOriginDotObjectRayDirection - sqrt(objectRayOriginSum);
-    if (objectRayOriginSum > 0.0 && delta > RayTMin() && delta < RayTCurrent()) {
+    float sum = objectRayOriginDotObjectRayDirection * objectRayOriginDotObjectRayDirection
+            - dot(objectRayOrigin, objectRayOrigin) + 1.0;
+    float delta = -objectRayOriginDotObjectRayDirection - sqrt(sum);
+    if (sum > 0.0 && delta > RayTMin() && delta < RayTCurrent()) {
         sphereHit.normal = delta * objectRayDirection + objectRayOrigin;
         ReportHit(delta, 5, sphereHit);
     }

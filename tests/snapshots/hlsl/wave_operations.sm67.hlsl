@@ -19,21 +19,21 @@ float4 main(PSInput input) : SV_Target {
     uint whole = uint(WaveReadLaneFirst(uint64_t(input.u) << 35) >> 36);
     uint waveActiveBallotSum7 = waveActiveBallot.x + WaveGetLaneIndex() + WaveGetLaneCount();
     uint4 waveMatch = WaveMatch(input.u);
-    int fInt = int(QuadAny(input.f > 2.0));
-    int fSum = int(QuadAll(input.f > 3.0)) + fInt;
+    int whole2 = int(QuadAny(input.f > 2.0));
+    int sum = int(QuadAll(input.f > 3.0)) + whole2;
     float value = float(waveActiveBallotSum7 + uint(WaveIsFirstLane()) + whole);
-    float sF = float(waveActiveBallotSum2 + uint(WaveActiveAllEqual(input.s)));
-    float value2 = float(uSum + WaveActiveCountBits(input.s < 0));
-    float value3 = float(waveActiveBallotSum6 + WavePrefixSum(input.u) + wavePrefixCountBits);
-    float fSum2 = value + WaveActiveProduct(input.f);
-    float fSum3 = fSum2 + QuadReadAcrossX(input.f);
-    float fSum4 = WavePrefixProduct(input.f) + sF;
-    float fSum5 = WaveReadLaneAt(input.f, input.u) + value2;
-    float fSum6 = fSum5 + QuadReadAcrossDiagonal(input.f);
-    float fSum7 = QuadReadLaneAt(input.f, 2) + value3;
-    float fSum8 = fSum7 + WaveMultiPrefixSum(input.f, waveMatch);
-    float uSum2 = fSum8 + float(uint(WaveMultiPrefixBitXor(int(input.u), waveMatch)));
+    float value2 = float(waveActiveBallotSum2 + uint(WaveActiveAllEqual(input.s)));
+    float value3 = float(uSum + WaveActiveCountBits(input.s < 0));
+    float value4 = float(waveActiveBallotSum6 + WavePrefixSum(input.u) + wavePrefixCountBits);
+    float fSum = value + WaveActiveProduct(input.f);
+    float fSum2 = fSum + QuadReadAcrossX(input.f);
+    float fSum3 = WavePrefixProduct(input.f) + value2;
+    float fSum4 = WaveReadLaneAt(input.f, input.u) + value3;
+    float fSum5 = fSum4 + QuadReadAcrossDiagonal(input.f);
+    float fSum6 = QuadReadLaneAt(input.f, 2) + value4;
+    float fSum7 = fSum6 + WaveMultiPrefixSum(input.f, waveMatch);
+    float uSum2 = fSum7 + float(uint(WaveMultiPrefixBitXor(int(input.u), waveMatch)));
     float waveMatchSum = uSum2 + float(WaveMultiPrefixCountBits(input.f > 1.0, waveMatch));
-    return float4(fSum3 + float(fSum + int(IsHelperLane())), fSum4 + QuadReadAcrossY(input.f),
-            fSum6, waveMatchSum);
+    return float4(fSum2 + float(sum + int(IsHelperLane())), fSum3 + QuadReadAcrossY(input.f), fSum5,
+            waveMatchSum);
 }
