@@ -19,6 +19,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// The notes, after one for each rule that has findings left out.
+    pub fn all_notes(&self) -> Vec<String> {
+        let omitted = self.omitted.iter();
+        let omitted =
+            omitted.map(|(rule, count)| format!("{count} more findings of {rule} are left out"));
+        omitted.chain(self.notes.iter().cloned()).collect()
+    }
+
     /// Whether no finding is an error.
     pub fn is_valid(&self) -> bool {
         self.findings

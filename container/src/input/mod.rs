@@ -286,7 +286,7 @@ impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::Damaged(fault) => fault,
-            other => Self::new(other.to_string()),
+            other => Self::new(other.to_string()).of_kind(dxil_base::ErrorKind::NotAShader),
         }
     }
 }

@@ -110,7 +110,7 @@ impl Filter {
     }
 
     /// The filter that has this name, in any case.
-    pub(super) fn from_name(name: &str) -> Option<Self> {
+    pub fn from_name(name: &str) -> Option<Self> {
         let mut known = (0..4 << 7).map(Self).filter(|filter| filter.is_known());
         known.find(|filter| filter.to_string().eq_ignore_ascii_case(name))
     }

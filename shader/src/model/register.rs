@@ -83,8 +83,9 @@ impl FromStr for Register {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text)
-            .ok_or_else(|| error!("{text:?} is not a register such as t7, b0 or u3,space2"))
+        Self::parse(text).ok_or_else(
+            || error!(Request: "{text:?} is not a register such as t7, b0 or u3,space2"),
+        )
     }
 }
 

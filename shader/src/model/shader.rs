@@ -165,7 +165,7 @@ impl<'a> Shader<'a> {
             }
         }
         let tags: Vec<_> = parts.iter().map(|part| part.tag().to_string()).collect();
-        Err(error!("there is no {} part", tags.join(" or ")))
+        Err(error!(Missing: "there is no {} part", tags.join(" or ")))
     }
 
     /// The code: the program, or else, as in a PDB, the debug module.

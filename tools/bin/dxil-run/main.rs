@@ -150,13 +150,9 @@ fn execute(
             _ => "invocations",
         },
         is_json: arguments.json,
-        has_traced: false,
     };
     let outcome = pipeline.run(shader, &options, &mut watcher);
     watcher.run.end_progress();
-    if let (Some([x, y, z]), false, Ok(_)) = (arguments.trace, watcher.has_traced, &outcome) {
-        run.print(|report| report.trouble(format!("--trace: thread {x},{y},{z} did not run")));
-    }
     outcome
 }
 
@@ -166,7 +162,6 @@ struct Watcher<'a> {
     /// What the progress bar counts.
     unit: &'static str,
     is_json: bool,
-    has_traced: bool,
 }
 
 impl Host for Watcher<'_> {
@@ -175,7 +170,6 @@ impl Host for Watcher<'_> {
     }
 
     fn trace(&mut self, step: &Step) {
-        self.has_traced = true;
         self.run.print(|report| match self.is_json {
             true => report.json_line(&serde_json::json!({ "trace": step })),
             false => put!(report.out, "{step}\n"),

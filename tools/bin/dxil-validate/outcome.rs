@@ -46,10 +46,7 @@ impl Outcome {
 
     /// What there is to say of the file besides its findings.
     pub fn notes(&self) -> Vec<String> {
-        let omitted = self.new.omitted.iter();
-        let omitted =
-            omitted.map(|(rule, count)| format!("{count} more findings of {rule} are left out"));
-        omitted.chain(self.new.notes.iter().cloned()).collect()
+        self.new.all_notes()
     }
 
     /// How many new findings have a severity. Those that are left out count as the last that is

@@ -95,6 +95,13 @@ pub struct Edited {
     pub warnings: Vec<String>,
 }
 
+impl Edited {
+    #[doc(hidden)]
+    pub fn new(bytes: Vec<u8>, warnings: Vec<String>) -> Self {
+        Self { bytes, warnings }
+    }
+}
+
 impl Edit {
     /// No change.
     pub fn new() -> Self {
@@ -211,7 +218,7 @@ impl Edit {
         let mut container = reassemble::with_payloads(input, &payloads);
         self.change_parts(&mut container, &revealing)?;
         if container.parts.is_empty() && input.form() == Form::Parts {
-            bail!("no part would be left");
+            bail!(Request: "no part would be left");
         }
         let write = match self.sign {
             true => Container::to_bytes_signed,
@@ -222,10 +229,10 @@ impl Edit {
 
     fn check_fits(&self, form: Form) -> Result<()> {
         if self.sign && form != Form::Container {
-            bail!("only a container can be signed, and this is {form}");
+            bail!(Request: "only a container can be signed, and this is {form}");
         }
         if self.changes_parts() && !matches!(form, Form::Container | Form::Parts) {
-            bail!("this is {form}, with no parts to strip, remove or set");
+            bail!(Request: "this is {form}, with no parts to strip, remove or set");
         }
         Ok(())
     }
@@ -236,7 +243,7 @@ impl Edit {
         revealing: &[FourCc],
     ) -> Result<()> {
         if let Some(tag) = (self.removals.iter()).find(|&&tag| container.part(tag).is_none()) {
-            bail!("there is no {tag} part to remove");
+            bail!(Missing: "there is no {tag} part to remove");
         }
         let stripped = self.strips.iter().flat_map(|strip| strip.tags());
         for &tag in stripped.chain(&self.removals).chain(revealing) {
@@ -271,7 +278,7 @@ fn payload_in(given: &[u8], tag: FourCc) -> Result<&[u8]> {
     match Input::parse(given) {
         Ok(input) if has_structure && matches!(input.form(), Form::Container | Form::Parts) => {
             let missing =
-                || error!("the file for {tag} has parts of its own, and {tag} is not one");
+                || error!(Request: "the file for {tag} has parts of its own, and {tag} is not one");
             Ok(input.part(tag).ok_or_else(missing)?.data)
         }
         _ => Ok(given),

@@ -191,7 +191,7 @@ impl Index {
             // Placing it will say what is wrong with the class.
             [] => Ok(named[..1].to_vec()),
             [only] => Ok(vec![only]),
-            [first, second, ..] => bail!(
+            [first, second, ..] => bail!(Request:
                 "the resources at {} and {} are both named {name}; name one by its register",
                 all[first].from(),
                 all[second].from()
@@ -215,11 +215,11 @@ fn unknown(all: &[Move], name: &str) -> dxil_base::Error {
     }
     let list = list.join(", ");
     match all {
-        [] => error!("{problem}: the shader has none"),
+        [] => error!(Request: "{problem}: the shader has none"),
         _ if all.iter().all(|it| it.name.is_empty()) => {
-            error!("{problem}: names are stripped, so use the register; there are {list}")
+            error!(Request: "{problem}: names are stripped, so use the register; there are {list}")
         }
-        _ => error!("{problem}; there are {list}"),
+        _ => error!(Request: "{problem}; there are {list}"),
     }
 }
 
@@ -227,10 +227,10 @@ fn place(resource: &mut Move, to: Register) -> Result<()> {
     let (label, class) = (resource.label(), resource.ty.register_class());
     if to.class != class {
         let letter = resource.from().letter();
-        bail!("{label} cannot go to {to}, a register of the wrong class: {class}s take {letter}");
+        bail!(Request: "{label} cannot go to {to}, a register of the wrong class: {class}s take {letter}");
     }
     if std::mem::replace(&mut resource.is_requested, true) {
-        bail!("{label} is moved twice, to {} and to {to}", resource.to());
+        bail!(Request: "{label} is moved twice, to {} and to {to}", resource.to());
     }
     (resource.new.space, resource.new.lower_bound) = (to.space, to.number);
     // The highest register and the highest space both mean that none has been chosen.
@@ -239,7 +239,7 @@ fn place(resource: &mut Move, to: Register) -> Result<()> {
         size => size.max(1),
     };
     if to.space == u32::MAX || to.number.checked_add(length).is_none() {
-        bail!(
+        bail!(Request:
             "{} would pass the last register or space",
             resource.placed()
         );
@@ -252,7 +252,7 @@ fn place(resource: &mut Move, to: Register) -> Result<()> {
 fn check_aliases(all: &[Move]) -> Result<()> {
     if let Some((first, second)) = overlap_of_strangers(all, |it| it.old) {
         let (shared, first, second) = (second.from(), first.label(), second.label());
-        bail!("{first} and {second} share {shared}, and can only move together");
+        bail!(Request: "{first} and {second} share {shared}, and can only move together");
     }
     Ok(())
 }
@@ -265,7 +265,7 @@ fn check_overlaps(all: &[Move]) -> Result<()> {
         Some((first, second)) if second.is_change() => (second, first),
         Some(pair) => pair,
     };
-    bail!("{} would overlap {}", moved.placed(), other.placed())
+    bail!(Request: "{} would overlap {}", moved.placed(), other.placed())
 }
 
 /// Two resources that share a register where `binding` has them, and that do not move as one.

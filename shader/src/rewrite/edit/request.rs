@@ -40,7 +40,7 @@ impl FromStr for Rebind {
             Some((resource, to)) if !resource.trim().is_empty() => {
                 Ok(Self::new(resource.trim(), to.parse()?))
             }
-            _ => Err(error!("{text:?} is not of the form NAME=t7,space2")),
+            _ => Err(error!(Request: "{text:?} is not of the form NAME=t7,space2")),
         }
     }
 }
