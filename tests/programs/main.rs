@@ -16,6 +16,7 @@ mod rebind;
 mod reflect;
 mod root_signatures;
 mod roundtrip;
+mod run;
 mod scale;
 mod shipping;
 mod side_parts;
