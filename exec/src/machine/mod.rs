@@ -72,6 +72,20 @@ pub(crate) struct Machine<'a> {
     pub steps: u64,
 }
 
+/// The main loop with its kernels, compiled once more for each width of vector that a processor
+/// may have. All give the same bits, since Rust never fuses or reorders arithmetic.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt",
+))]
+fn execute(
+    machine: &mut Machine<'_>,
+    max_steps: u64,
+    device: &mut Device<'_, '_>,
+) -> Result<(), Stop> {
+    machine.execute(max_steps, device)
+}
+
 impl<'a> Machine<'a> {
     pub fn new(executable: &'a Executable<'a>, layout: &'a Layout<'a>) -> Self {
         let (code, options) = (&executable.code, &executable.options);
@@ -117,7 +131,7 @@ impl<'a> Machine<'a> {
             checker.start_batch(self.code, self.layout.lanes);
         }
         self.start_stage();
-        self.execute(max_steps, device)
+        execute(self, max_steps, device)
     }
 
     #[inline(always)]
