@@ -39,7 +39,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
 
-    /// Lanes in a wave, from 4 to 128 [default: the shader's [WaveSize], or 32]
+    /// Lanes in a wave, from 4 to 128 [default: the shader's WaveSize attribute, or 32]
     #[arg(long, value_name = "N", value_parser = wave_size)]
     pub wave_size: Option<u32>,
 
