@@ -38,7 +38,7 @@ pub trait Put {
 }
 
 impl Put for Vec<u8> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
         self.extend_from_slice(text.as_ref());
         self

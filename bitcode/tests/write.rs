@@ -90,6 +90,20 @@ fn shared_metadata(module: &Module) -> usize {
     module.metadata.len() - own.sum::<usize>()
 }
 
+fn operand() -> impl Strategy<Value = Option<u64>> {
+    option::weighted(
+        0.9,
+        prop_oneof![3 => 0..4u64, 3 => 0..80u64, 1 => (0..40).prop_map(|bit| 1 << bit)],
+    )
+}
+
+fn assert_readers_agree(bytes: &[u8]) {
+    let plain = Module::read_with_layout(bytes).map(|(module, _)| module);
+    let mut quick = Module::read(bytes);
+    assert!(format!("{quick:?}") == format!("{plain:?}"));
+    quick.iter_mut().for_each(Module::recycle);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 96,
@@ -97,6 +111,35 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    /// A module that is read with its layout takes no short cut.
+    #[test]
+    fn the_quick_reader_agrees_with_the_plain_one(
+        sample: Index,
+        changes in vec((any::<Index>(), any::<Index>(), operand()), 12),
+        flips in vec((any::<Index>(), 0..8u8), 4),
+    ) {
+        let sample = sample.get(&SAMPLES);
+        assert_readers_agree(&sample.bytes);
+        let whole = Bitstream::read(&sample.bytes).unwrap();
+        for (which, place, new) in changes {
+            let mut stream = whole.clone();
+            if let Entry::Record { operands, .. } = which.get_mut(&mut stream.entries) {
+                let place = place.index(operands.len() + 1);
+                match (operands.get_mut(place), new) {
+                    (Some(operand), Some(new)) => *operand = new,
+                    (Some(_), None) => _ = operands.remove(place),
+                    (None, new) => operands.extend(new),
+                }
+            }
+            stream.write().inspect(|bytes| assert_readers_agree(bytes)).ok();
+        }
+        for (place, bit) in flips {
+            let mut bytes = sample.bytes.clone();
+            *place.get_mut(&mut bytes) ^= 1 << bit;
+            assert_readers_agree(&bytes);
+        }
+    }
 
     #[test]
     fn a_constant_changes_one_record(sample: Index, which: Index, value: i32) {

@@ -1,11 +1,11 @@
 //! From bytes to blocks and records, one at a time.
 
 use super::abbreviation::{CHAR6, Shape, check_has_code};
-use super::bits::BitReader;
-use super::quick::{self, Ending};
-use super::scopes::Scopes;
+use super::bits::{BitReader, mask};
+use super::near::Ending;
+use super::scopes::{Opening, Scopes};
 use super::*;
-use crate::codes::describe_block;
+use crate::codes::{block, describe_block};
 use dxil_base::{Error, bail, error, limits};
 
 /// What the decoder met.
@@ -47,6 +47,8 @@ pub(crate) struct Decoder<'a> {
     budget: usize,
     /// The bit at which the latest event began.
     pub(crate) start: usize,
+    /// The first bit of the contents of the block that was entered last.
+    entered_at: usize,
 }
 
 impl<'a> Decoder<'a> {
@@ -66,6 +68,7 @@ impl<'a> Decoder<'a> {
             ending: Ending::of(bytes),
             scopes: Scopes::new(),
             budget,
+            entered_at: 0,
         })
     }
 
@@ -105,7 +108,8 @@ impl<'a> Decoder<'a> {
 
     /// Enters a block, from anywhere.
     pub(crate) fn enter(&mut self, header: BlockHeader) -> Result<()> {
-        self.bits.position = header.start as usize * 8;
+        self.entered_at = header.start as usize * 8;
+        self.bits.position = self.entered_at;
         let entered = self.scopes.enter(header.id, header.width, header.end_bit());
         entered.map_err(|error| self.locate(error.within(describe_block(header.id))))
     }
@@ -147,6 +151,72 @@ impl<'a> Decoder<'a> {
         self.start = self.bits.position;
         let stream = (&mut self.bits, &self.ending, &self.scopes);
         quick::record(stream, operands, (texts, pool))
+    }
+
+    /// Shows `take` each record in turn, until it leaves one.
+    #[inline(always)]
+    pub(crate) fn take_while(&mut self, mut take: impl FnMut(Ahead<'_>) -> Option<Taken>) {
+        let (mut position, stream) = (self.bits.position, (&self.bits, &self.ending, &self.scopes));
+        while let Some(record) = Ahead::at(position, stream)
+            && let Some(Taken(end)) = take(record)
+        {
+            position = end;
+        }
+        self.bits.position = position;
+    }
+
+    pub(crate) fn is_at_start_of_block(&self) -> bool {
+        self.bits.position == self.entered_at
+    }
+
+    /// At the start of a block, passes over a run that the memo knows, and gives its meaning.
+    pub(crate) fn recall<'m, T>(&mut self, memo: &'m Memo<T>) -> Option<&'m T> {
+        let (meaning, length) = memo.find(self.scopes.current.width, self.rest())?;
+        self.bits.position += length;
+        Some(meaning)
+    }
+
+    /// Tells the memo what the block has meant so far.
+    pub(crate) fn remember<T>(&self, memo: &Memo<T>, meaning: impl Fn() -> T) {
+        let bytes = self.bits.bytes.get(self.entered_at / 8..);
+        let (width, length) = (
+            self.scopes.current.width,
+            self.bits.position - self.entered_at,
+        );
+        memo.keep(width, bytes.unwrap_or_default(), length, meaning);
+    }
+
+    /// At the start of a block, takes the definitions that it opens with, and shows them to nobody.
+    /// A module has at most one BLOCKINFO that is read, so its limit need not be checked again.
+    pub(crate) fn take_opening(&mut self, operands: &mut Vec<u64>) -> Result<()> {
+        static OPENINGS: [Memo<Opening>; 4] = [const { Memo::new() }; 4];
+        let memo = match self.scopes.current.id {
+            _ if !self.is_in_opening() => return Ok(()),
+            block::BLOCKINFO => &OPENINGS[0],
+            block::TYPE => &OPENINGS[1],
+            block::CONSTANTS => &OPENINGS[2],
+            block::METADATA => &OPENINGS[3],
+            _ => return Ok(()),
+        };
+        if let Some(opening) = self.recall(memo) {
+            self.scopes.adopt(opening);
+            return Ok(());
+        }
+        let before = self.scopes.lengths();
+        while self.is_in_opening() {
+            self.next(operands)?;
+        }
+        self.remember(memo, || self.scopes.opening(before));
+        Ok(())
+    }
+
+    /// Whether the next entry does nothing but steer decoding.
+    fn is_in_opening(&self) -> bool {
+        let block = self.scopes.current;
+        match (self.bits.window(self.bits.position) & mask(block.width)) as u32 {
+            DEFINE_ABBREVIATION => true,
+            abbreviation => abbreviation == UNABBREVIATED && block.id == block::BLOCKINFO,
+        }
     }
 
     /// The next event.

@@ -89,7 +89,7 @@ impl<'a> Encoder<'a> {
             }
         }
         let start = self.scopes.fields.len();
-        self.scopes.fields.extend(&abbreviation.fields);
+        self.scopes.fields.extend_from_slice(&abbreviation.fields);
         self.scopes.define(start, abbreviation.tail)
     }
 

@@ -1,21 +1,26 @@
 //! LLVM's bitstream: blocks, abbreviations and records, with no meaning given to them.
 
 mod abbreviation;
+mod ahead;
 mod bits;
 mod decoder;
 mod encoder;
 mod inspect;
+mod memo;
+mod near;
 mod packed_text;
 mod quick;
 mod recipe;
 mod scopes;
 
 pub use abbreviation::{Abbreviation, Field, Tail};
+pub(crate) use ahead::{Ahead, Taken};
 pub(crate) use bits::Quirk;
 pub(crate) use decoder::{BlockHeader, Decoder, Event};
 pub(crate) use encoder::Encoder;
 #[doc(hidden)]
 pub use inspect::{dump, first_difference};
+pub(crate) use memo::Memo;
 pub(crate) use quick::{TextRecords, UsualRecord};
 
 use dxil_base::Result;

@@ -2,14 +2,11 @@
 //! way. It gives up on any other and reports no fault; the decoder then reads that one afresh.
 
 use super::UNABBREVIATED;
-use super::bits::{BitReader, mask, six_bit_chunks};
+use super::bits::BitReader;
+use super::near::{Ending, Near};
 use super::packed_text::{self, Spelling};
-use super::recipe::{Chunk, Recipe};
+use super::recipe::Recipe;
 use super::scopes::Scopes;
-
-/// No short record is longer, in bytes: its numbers have at most [`LONGEST_NUMBER`] bits each.
-const REACH: usize = 256;
-const LONGEST_NUMBER: u32 = 48;
 
 /// The most operands of an unabbreviated record, or of an array, that is short.
 const SHORT: u64 = 32;
@@ -44,91 +41,6 @@ impl TextRecords {
     }
 }
 
-/// The end of a stream with zeros after it, so that the last records have their reach too.
-pub(super) struct Ending {
-    start: usize,
-    bytes: [u8; 2 * (REACH + 8)],
-}
-
-impl Ending {
-    pub(super) fn of(stream: &[u8]) -> Self {
-        let (start, mut bytes) = (stream.len().saturating_sub(REACH + 8), [0; _]);
-        bytes[..stream.len() - start].copy_from_slice(&stream[start..]);
-        Self { start, bytes }
-    }
-}
-
-/// The bytes within a record's reach. Their fixed size saves a check on every load.
-struct Near<'a> {
-    bytes: &'a [u8; REACH + 8],
-    bit: usize,
-    /// Cleared by a number that is too long, or longer than it need be.
-    is_usual: bool,
-}
-
-impl Near<'_> {
-    #[inline(always)]
-    fn window(&self) -> u64 {
-        let word = self.bytes[self.bit / 8 % REACH..].first_chunk();
-        word.map_or(0, |&word| u64::from_le_bytes(word)) >> (self.bit % 8)
-    }
-
-    #[inline(always)]
-    fn fixed(&mut self, width: u32) -> u64 {
-        let value = self.window() & mask(width);
-        self.bit += width as usize;
-        value
-    }
-
-    #[inline(always)]
-    fn vbr6(&mut self) -> u64 {
-        let word = self.window();
-        if word & 32 == 0 {
-            self.bit += 6;
-            return word & 31;
-        }
-        let (value, bits) = match word >> 6 & 63 {
-            second @ 1..32 => (word & 31 | second << 5, 12),
-            _ => self.usual(six_bit_chunks(word)),
-        };
-        self.bit += bits;
-        value
-    }
-
-    #[inline(always)]
-    fn number(&mut self, Chunk { width, more }: Chunk) -> u64 {
-        let (word, width) = (self.window(), u32::from(width));
-        let (mut value, mut bits) = (word & mask(width), width as usize);
-        if value & u64::from(more) != 0 {
-            (value, bits) = self.usual(chunks(word, width));
-        }
-        self.bit += bits;
-        value
-    }
-
-    #[inline(always)]
-    fn usual(&mut self, number: Option<(u64, usize)>) -> (u64, usize) {
-        self.is_usual &= number.is_some();
-        number.unwrap_or_default()
-    }
-}
-
-/// The number of several chunks that a word starts with, and its length.
-#[inline]
-fn chunks(word: u64, width: u32) -> Option<(u64, usize)> {
-    let (mut value, mut bits, mut shift) = (0, 0, 0);
-    loop {
-        let chunk = word >> bits & mask(width);
-        let payload = chunk & mask(width - 1);
-        (value, bits, shift) = (value | payload << shift, bits + width, shift + width - 1);
-        if bits > LONGEST_NUMBER || chunk == 0 {
-            return None;
-        } else if chunk == payload {
-            return Some((value, bits as usize));
-        }
-    }
-}
-
 /// A record whose operands are in the caller's buffer.
 pub(crate) struct UsualRecord {
     pub(crate) abbreviation: u32,
@@ -147,26 +59,14 @@ pub(super) fn record(
     operands: &mut Vec<u64>,
     (texts, pool): (TextRecords, &mut Vec<u8>),
 ) -> Option<UsualRecord> {
-    let at = bits.position / 8;
-    let bytes = match at.checked_sub(ending.start) {
-        None => bits.bytes.get(at..at + REACH + 8),
-        Some(at) => ending.bytes.get(at..at + REACH + 8),
-    };
-    let mut near = Near {
-        bytes: bytes?.first_chunk()?,
-        bit: bits.position % 8,
-        is_usual: true,
-    };
+    let mut near = Near::at(bits.position, bits, ending)?;
     let abbreviation = near.fixed(scopes.current.width) as u32;
     operands.clear();
     let (code, text) = match abbreviation {
         UNABBREVIATED => unabbreviated(&mut near, operands, texts)?,
         _ => abbreviated(&mut near, scopes.recipe(abbreviation)?, operands, texts)?,
     };
-    let (mut end, mut text_start) = (at * 8 + near.bit, None);
-    if !near.is_usual || end > bits.bytes.len() * 8 {
-        return None;
-    }
+    let (mut end, mut text_start) = (near.end(bits)?, None);
     if let Some((spelling, count)) = text {
         text_start = Some(pool.len());
         end = packed_text::unpack(bits, end, spelling, count, pool)?;
@@ -181,16 +81,10 @@ pub(super) fn record(
 
 #[inline(always)]
 fn unabbreviated(near: &mut Near, operands: &mut Vec<u64>, texts: TextRecords) -> Option<Head> {
-    let word = near.window();
-    let (code, count) = if word & 0x820 == 0 {
-        near.bit += 12;
-        (word as u32 & 31, word >> 6 & 31)
-    } else {
-        (u32::try_from(near.vbr6()).ok()?, near.vbr6())
-    };
+    let (code, count) = near.code_and_count()?;
     if let Some(leading) = texts.leading(code) {
         if leading == 1 {
-            operands.push(near.vbr6());
+            operands.push(near.vbr6()?);
         }
         let characters = count.checked_sub(leading as u64)?;
         return Some((code, Some((Spelling::Unabbreviated, characters))));
@@ -206,15 +100,12 @@ fn abbreviated(
     operands: &mut Vec<u64>,
     texts: TextRecords,
 ) -> Option<Head> {
-    let (code, fields) = (
-        recipe.code.into(),
-        recipe.fields.get(..recipe.count.into())?,
-    );
+    let (code, fields) = (recipe.code.into(), recipe.fields());
     for &field in fields {
-        operands.push(near.number(field));
+        operands.push(near.number(field)?);
     }
     if let Some((element, spelling)) = recipe.array {
-        let count = near.vbr6();
+        let count = near.vbr6()?;
         if texts.leading(code) == Some(fields.len()) {
             return Some((code, Some((spelling?, count))));
         }
@@ -229,7 +120,7 @@ fn append(
     near: &mut Near,
     count: u64,
     operands: &mut Vec<u64>,
-    read: impl Fn(&mut Near) -> u64,
+    read: impl Fn(&mut Near) -> Option<u64>,
 ) -> Option<()> {
     // Zeros of a fixed size are cheaper than a check for room at each operand.
     let start = operands.len();
@@ -241,7 +132,7 @@ fn append(
     }
     operands.truncate(start + count as usize);
     for operand in &mut operands[start..] {
-        *operand = read(near);
+        *operand = read(near)?;
     }
     Some(())
 }

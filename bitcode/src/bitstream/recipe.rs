@@ -28,18 +28,25 @@ impl Chunk {
     }
 }
 
+/// An array as numbers and as text, as far as it can be read so.
+pub(super) type Array = (Option<Chunk>, Option<Spelling>);
+
 /// An abbreviation with a literal code, a few short fields, and no blob.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
     pub(super) code: u8,
     /// How many of `fields` there are.
-    pub(super) count: u8,
-    pub(super) fields: [Chunk; MOST_FIELDS],
-    /// The array as numbers and as text, as far as it can be read so.
-    pub(super) array: Option<(Option<Chunk>, Option<Spelling>)>,
+    count: u8,
+    fields: [Chunk; MOST_FIELDS],
+    pub(super) array: Option<Array>,
 }
 
 impl Recipe {
+    #[inline(always)]
+    pub(super) fn fields(&self) -> &[Chunk] {
+        &self.fields[..usize::from(self.count).min(MOST_FIELDS)]
+    }
+
     #[inline]
     pub(super) fn new(fields: &[Field], tail: Option<Tail>) -> Option<Self> {
         let &[Field::Literal(code), ref operands @ ..] = fields else {

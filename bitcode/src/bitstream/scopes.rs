@@ -33,16 +33,48 @@ struct Known {
     recipe: Option<Recipe>,
 }
 
+/// What the entries at the start of a block have defined, with indices that count from there.
+pub(super) struct Opening {
+    fields: Vec<Field>,
+    definitions: Vec<Definition>,
+    own: Vec<Known>,
+    shared: Vec<(u32, Known)>,
+    target: Option<u32>,
+}
+
+/// How long each list of [`Scopes`] is.
+#[derive(Clone, Copy)]
+pub(super) struct Lengths {
+    fields: usize,
+    definitions: usize,
+    in_force: usize,
+    shared: usize,
+}
+
+impl Definition {
+    fn moved(self, by: impl Fn(usize) -> usize) -> Self {
+        let (start, end) = (by(self.start), by(self.end));
+        Self { start, end, ..self }
+    }
+}
+
+impl Known {
+    fn moved(self, by: impl Fn(usize) -> usize) -> Self {
+        let definition = by(self.definition as usize) as u32;
+        Self { definition, ..self }
+    }
+}
+
 pub(super) struct Scopes {
     pub(super) current: Scope,
     outer: SmallVec<[Scope; 4]>,
     /// The fields of every abbreviation so far, and then of the one being defined.
-    pub(super) fields: Vec<Field>,
-    definitions: Vec<Definition>,
+    pub(super) fields: SmallVec<[Field; 96]>,
+    definitions: SmallVec<[Definition; 32]>,
     /// The abbreviations of the open blocks, inherited or their own.
     in_force: Vec<Known>,
     /// Those of BLOCKINFO, each with the kind of block that inherits it.
-    shared: Vec<(u32, Known)>,
+    shared: SmallVec<[(u32, Known); 16]>,
     /// The kind of block that a BLOCKINFO block is defining abbreviations for.
     target: Option<u32>,
 }
@@ -57,11 +89,10 @@ impl Scopes {
                 first: 0,
             },
             outer: SmallVec::new(),
-            // Room for what LLVM defines.
-            fields: Vec::with_capacity(80),
-            definitions: Vec::with_capacity(32),
+            fields: SmallVec::new(),
+            definitions: SmallVec::new(),
             in_force: Vec::with_capacity(16),
-            shared: Vec::with_capacity(16),
+            shared: SmallVec::new(),
             target: None,
         }
     }
@@ -110,6 +141,44 @@ impl Scopes {
             _ => self.in_force.push(known),
         }
         limits::SHARED_ABBREVIATIONS.check(self.shared.len())
+    }
+
+    pub(super) fn lengths(&self) -> Lengths {
+        Lengths {
+            fields: self.fields.len(),
+            definitions: self.definitions.len(),
+            in_force: self.in_force.len(),
+            shared: self.shared.len(),
+        }
+    }
+
+    /// What has been defined since the lists had these lengths.
+    pub(super) fn opening(&self, before: Lengths) -> Opening {
+        let definition = |it: &Definition| it.moved(|at| at - before.fields);
+        let known = |it: &Known| it.moved(|at| at - before.definitions);
+        let (definitions, shared) = (
+            &self.definitions[before.definitions..],
+            &self.shared[before.shared..],
+        );
+        Opening {
+            fields: self.fields[before.fields..].to_vec(),
+            definitions: definitions.iter().map(definition).collect(),
+            own: self.in_force[before.in_force..].iter().map(known).collect(),
+            shared: shared.iter().map(|(id, it)| (*id, known(it))).collect(),
+            target: self.target,
+        }
+    }
+
+    /// Defines what another block of this kind did.
+    pub(super) fn adopt(&mut self, opening: &Opening) {
+        let before = self.lengths();
+        let definition = |it: &Definition| it.moved(|at| at + before.fields);
+        let known = |it: &Known| it.moved(|at| at + before.definitions);
+        self.fields.extend_from_slice(&opening.fields);
+        (self.definitions).extend(opening.definitions.iter().map(definition));
+        self.in_force.extend(opening.own.iter().map(known));
+        (self.shared).extend(opening.shared.iter().map(|(id, it)| (*id, known(it))));
+        self.target = opening.target;
     }
 
     /// Follows BLOCKINFO's choice of the block that its abbreviations are for.

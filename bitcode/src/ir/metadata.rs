@@ -130,7 +130,7 @@ impl Module {
     }
 
     /// The integer constant that metadata wraps, zero-extended.
-    #[inline]
+    #[inline(always)]
     pub fn metadata_integer(&self, id: MetadataId) -> Option<u64> {
         self.integer(self.metadata_value(id)?)
     }

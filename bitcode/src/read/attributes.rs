@@ -71,14 +71,12 @@ impl Reader<'_> {
         })
     }
 
-    /// The attributes of a function or call. LLVM takes an id that it does not know for none.
     #[inline]
     pub(super) fn attributes(&mut self) -> Result<Option<AttributesId>> {
-        let index = self.record.take()?.wrapping_sub(1);
-        if index < self.module.attribute_lists.len() as u64 {
-            return Ok(Some(AttributesId::new(index as usize)));
+        let attributes = super::usual::attributes(self.record.take()?, &self.module);
+        if attributes.is_none() {
+            self.record.usually(0);
         }
-        self.record.usually(0);
-        Ok(None)
+        Ok(attributes)
     }
 }

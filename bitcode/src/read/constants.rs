@@ -9,8 +9,8 @@ use crate::codes::{constant as code, unfold_sign};
 use crate::ir::*;
 use dxil_base::{Result, bail, error};
 
-struct Current {
-    ty: TypeId,
+pub(super) struct Current {
+    pub(super) ty: TypeId,
     /// Whether the last record was SETTYPE, so that no constant has that type yet.
     unused: bool,
 }
@@ -28,6 +28,7 @@ impl Reader<'_> {
         self.contents(
             header,
             &mut current,
+            Self::usual_constants,
             Self::constant_record,
             |reader, _, inner| reader.unknown_block(inner),
         )?;

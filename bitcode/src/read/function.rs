@@ -7,13 +7,13 @@ use crate::ir::*;
 use dxil_base::{Result, bail, error};
 
 #[derive(Default)]
-struct Progress {
-    ended_blocks: usize,
+pub(super) struct Progress {
+    pub(super) ended_blocks: usize,
     /// The first instruction of the open block.
     block_start: usize,
     /// Whether the last record was an instruction, which a location may follow.
-    after_instruction: bool,
-    last_location: Option<LocationId>,
+    pub(super) after_instruction: bool,
+    pub(super) last_location: Option<LocationId>,
 }
 
 impl Reader<'_> {
@@ -35,6 +35,7 @@ impl Reader<'_> {
         self.block(
             header,
             &mut progress,
+            Self::usual_code,
             Self::function_record,
             Self::function_block,
         )?;

@@ -26,6 +26,21 @@ impl Numbering {
         let is_local = id as usize >= self.in_module;
         (id as usize).saturating_add(if is_local { self.skipped } else { 0 })
     }
+
+    /// The metadata of an id, if it is among the `count` items that have been read.
+    #[inline]
+    pub(super) fn known(&self, id: u32, count: usize) -> Option<MetadataId> {
+        let index = self.arena_index(id);
+        (index < count).then(|| MetadataId::new(index))
+    }
+
+    /// Notes that the record at `bit` needs there to be `count` items.
+    #[inline]
+    pub(super) fn require(&mut self, count: usize, bit: usize) {
+        if count > self.needed.0 {
+            self.needed = (count, bit);
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -38,7 +53,13 @@ impl Reader<'_> {
             self.module.named_metadata.reserve(16);
         }
         let mut name = None;
-        self.leaf(header, |reader| reader.metadata_record(&mut name))?;
+        self.block(
+            header,
+            &mut name,
+            Self::usual_metadata,
+            Self::metadata_record,
+            |reader, _, inner| reader.unknown_block(inner),
+        )?;
         match name {
             Some(_) => bail!("the metadata ends with a name that has no operands"),
             None => Ok(()),
@@ -79,24 +100,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// As [`Self::optional_metadata`] for each operand. Nearly always the numbers are the ids.
-    #[inline]
     fn node_operands(&mut self) -> Result<List<Option<MetadataId>>> {
-        let (count, mut highest) = (self.record.left(), 0);
-        let numbers = self.record.several(count)?.iter();
-        let operands = self.module.add_list(numbers.map(|&number| {
-            highest = number.max(highest);
-            MetadataId::from_number(number as u32)
-        }));
-        if highest > u32::MAX.into() || self.metadata.skipped > 0 {
-            self.record.taken -= count;
-            for index in 0..count {
-                self.module[operands][index] = self.optional_metadata()?;
-            }
-        } else if highest > 0 {
-            self.metadata_id(highest as u32 - 1);
+        let start = self.module.pools.nodes.len();
+        while self.record.left() > 0 {
+            let operand = self.optional_metadata()?;
+            self.module.pools.nodes.push(operand);
         }
-        Ok(operands)
+        Ok(List::new(start, self.module.pools.nodes.len()))
     }
 
     #[inline]
@@ -202,9 +212,7 @@ impl Reader<'_> {
     #[inline]
     fn metadata_id(&mut self, id: u32) -> MetadataId {
         let index = self.metadata.arena_index(id);
-        if index >= self.metadata.needed.0 {
-            self.metadata.needed = (index.saturating_add(1), self.decoder.start);
-        }
+        (self.metadata).require(index.saturating_add(1), self.decoder.start);
         MetadataId::new(index)
     }
 
@@ -219,10 +227,8 @@ impl Reader<'_> {
 
     /// Metadata whose record has been read.
     pub(super) fn known_metadata(&self, id: u32) -> Result<MetadataId> {
-        match self.metadata.arena_index(id) {
-            index if index < self.module.metadata.len() => Ok(MetadataId::new(index)),
-            _ => bail!("it names metadata {id}, which is not defined"),
-        }
+        let known = self.metadata.known(id, self.module.metadata.len());
+        known.ok_or_else(|| error!("it names metadata {id}, which is not defined"))
     }
 
     pub(super) fn known_node(&self, id: u32) -> Result<MetadataId> {

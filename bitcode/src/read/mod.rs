@@ -8,8 +8,10 @@ mod instructions;
 mod metadata;
 mod record;
 mod recorder;
+mod spare;
 mod symbols;
 mod types;
+mod usual;
 mod values;
 
 use crate::bitstream::{BlockHeader, Decoder, Event, TextRecords};
@@ -106,7 +108,7 @@ impl<'a> Reader<'a> {
             size: bitcode.len(),
             record: Record::default(),
             recorder,
-            module: Module::without_types(),
+            module: spare::module(),
             type_ids: Vec::new(),
             values: values::Values::default(),
             metadata: metadata::Numbering::default(),
@@ -136,6 +138,7 @@ impl<'a> Reader<'a> {
                     self.block(
                         header,
                         &mut (),
+                        |reader, ()| reader.usual_functions(),
                         |reader, ()| reader.module_record(),
                         |reader, (), header| reader.module_block(header),
                     )?;
@@ -224,16 +227,18 @@ impl<'a> Reader<'a> {
             .map_err(|error| self.decoder.locate(error))
     }
 
-    /// Reads a block, giving each record and each inner block to a function.
+    /// Reads a block, giving each inner block to a function, and each record that `take_usual`
+    /// leaves.
     #[inline]
     fn block<State>(
         &mut self,
         header: BlockHeader,
         state: &mut State,
+        take_usual: impl Fn(&mut Self, &mut State),
         on_record: impl FnMut(&mut Self, &mut State) -> Result<()>,
         on_block: impl FnMut(&mut Self, &mut State, BlockHeader) -> Result<()>,
     ) -> Result<()> {
-        self.contents(header, state, on_record, on_block)?;
+        self.contents(header, state, take_usual, on_record, on_block)?;
         self.recorder.as_mut().map(Recorder::leave);
         Ok(())
     }
@@ -244,17 +249,20 @@ impl<'a> Reader<'a> {
         &mut self,
         header: BlockHeader,
         state: &mut State,
+        take_usual: impl Fn(&mut Self, &mut State),
         mut on_record: impl FnMut(&mut Self, &mut State) -> Result<()>,
         mut on_block: impl FnMut(&mut Self, &mut State, BlockHeader) -> Result<()>,
     ) -> Result<()> {
-        self.decoder.enter(header)?;
-        let mut texts = text_records(header.id);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.enter(header);
+        self.enter(header)?;
+        let texts = match self.recorder {
             // A layout counts the characters as operands.
-            texts = TextRecords::NONE;
-        }
+            Some(_) => TextRecords::NONE,
+            None => text_records(header.id),
+        };
         loop {
+            if self.recorder.is_none() {
+                take_usual(self, state);
+            }
             let (operands, pool) = (&mut self.record.operands, &mut self.module.pools.text);
             let usual = self.decoder.usual_record(operands, texts, pool);
             let (abbreviation, code, text_start) = match usual {
@@ -275,6 +283,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn enter(&mut self, header: BlockHeader) -> Result<()> {
+        self.decoder.enter(header)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.enter(header);
+            return Ok(());
+        }
+        let opened = self.decoder.take_opening(&mut self.record.operands);
+        opened.map_err(|error| error.within(describe_block(header.id)))
+    }
+
     /// The next event other than a definition.
     #[inline(never)]
     fn next_event(&mut self, block: u32) -> Result<Event> {
@@ -289,10 +307,7 @@ impl<'a> Reader<'a> {
 
     /// The decoder acts on this block itself, so only the layout takes anything from it.
     fn block_info(&mut self, header: BlockHeader) -> Result<()> {
-        self.decoder.enter(header)?;
-        if let Some(recorder) = &mut self.recorder {
-            recorder.enter(header);
-        }
+        self.enter(header)?;
         loop {
             match self.next_event(header.id)? {
                 Event::Record { abbreviation, code } => {
@@ -319,6 +334,7 @@ impl<'a> Reader<'a> {
         self.block(
             header,
             &mut (),
+            |_, ()| {},
             |reader, ()| on_record(reader),
             |reader, (), inner| reader.unknown_block(inner),
         )

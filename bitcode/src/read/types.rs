@@ -7,9 +7,9 @@ use crate::ir::{Text, Type, TypeId, invariants::check_type_nesting};
 use dxil_base::{Error, Result, bail, error, limits};
 
 #[derive(Default)]
-struct Table {
-    declared: Option<u64>,
-    pending_name: Option<Text>,
+pub(super) struct Table {
+    pub(super) declared: Option<u64>,
+    pub(super) pending_name: Option<Text>,
     /// Types that were used before their record, which only a named struct may be.
     early: Vec<TypeId>,
 }
@@ -22,7 +22,13 @@ impl Reader<'_> {
         self.module.types.reserve(expected);
         self.module.type_ids = hashbrown::HashTable::with_capacity(expected);
         self.type_ids.reserve(expected);
-        self.leaf(header, |reader| reader.type_record(&mut table))?;
+        self.block(
+            header,
+            &mut table,
+            Self::usual_types,
+            Self::type_record,
+            |reader, _, inner| reader.unknown_block(inner),
+        )?;
         let (declared, found) = (table.declared.unwrap_or(0), self.type_ids.len());
         if declared != found as u64 {
             bail!("the type table declares {declared} types and holds {found}");

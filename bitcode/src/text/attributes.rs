@@ -136,6 +136,11 @@ impl AttributeTexts {
         }
     }
 
+    pub(super) fn are_all_numbered(&self) -> bool {
+        let mut groups = self.lists.iter().filter_map(Attributes::function_group);
+        groups.all(|group| self.groups[group].number.is_some())
+    }
+
     #[inline(never)]
     fn number_anew(&mut self, group: usize) {
         let group = &mut self.groups[group];

@@ -1,6 +1,6 @@
 //! A function's body: the labels of its values, and its blocks.
 
-use super::cache::{Cache, Span};
+use super::labels::{Label, Labels};
 use super::{Comment, Printer, is_full, names::Scope, put_list};
 use crate::ir::*;
 use dxil_base::text::Put;
@@ -16,12 +16,12 @@ pub struct FunctionPrinter<'a> {
     pub(super) module: &'a Module,
     pub(super) body: &'a Body,
     id: GlobalId,
-    cache: Cache,
-    arguments: Vec<Span>,
-    blocks: Vec<Span>,
-    instructions: Vec<Span>,
+    labels: Labels,
+    arguments: Vec<Label>,
+    blocks: Vec<Label>,
+    instructions: Vec<Label>,
     /// The pair that LLVM makes of each old `cmpxchg`, and takes the first member of.
-    pairs: FxHashMap<InstructionId, Span>,
+    pairs: FxHashMap<InstructionId, Label>,
 }
 
 impl Printer<'_> {
@@ -34,13 +34,21 @@ impl Printer<'_> {
 
     fn label_values<'a>(&'a self, id: GlobalId, body: &'a Body) -> FunctionPrinter<'a> {
         let module = &*self.module;
-        let mut cache = Cache::with_capacity(body.instructions.len() * 6 + 64);
-        let is_named = |instruction: &&Instruction| !instruction.name.is_empty();
-        let mut scope = Scope::with_capacity(body.instructions.iter().filter(is_named).count());
-        let mut label = |name| cache.render(|out| scope.put_label(out, b'%', &module[name]));
+        let (mut labels, mut scope) = (Labels::default(), None);
+        let new_scope = || {
+            let is_named = |instruction: &&Instruction| !instruction.name.is_empty();
+            Scope::with_capacity(body.instructions.iter().filter(is_named).count())
+        };
+        let mut label = |name: Text| {
+            if name.is_empty() {
+                return labels.next_number();
+            }
+            let scope = scope.get_or_insert_with(new_scope);
+            labels.render(|out| scope.put_label(out, b'%', &module[name]))
+        };
         let arguments = body.arguments.iter().map(|a| label(a.name)).collect();
         let mut blocks = Vec::with_capacity(body.blocks.len());
-        let mut instructions = vec![Span::default(); body.instructions.len()];
+        let mut instructions = vec![Label::default(); body.instructions.len()];
         let mut pairs = FxHashMap::default();
         for block in &body.blocks {
             blocks.push(label(block.name));
@@ -57,13 +65,13 @@ impl Printer<'_> {
                 }
             }
         }
-        cache.pad();
+        labels.pad();
         FunctionPrinter {
             printer: self,
             module,
             body,
             id,
-            cache,
+            labels,
             arguments,
             blocks,
             instructions,
@@ -84,8 +92,8 @@ impl Printer<'_> {
                 continue;
             };
             let label = |&address: &(GlobalId, BlockId)| {
-                let span = *function.blocks.get(address.1.index())?;
-                Some((address, function.cache.get(span).to_vec()))
+                let label = function.blocks.get(address.1.index())?;
+                Some((address, function.labels.get(label).to_vec()))
             };
             for (address, label) in addresses.iter().filter_map(label).collect::<Vec<_>>() {
                 self.block_addresses.insert(address, self.cache.add(&label));
@@ -119,14 +127,14 @@ impl<'a> FunctionPrinter<'a> {
     /// From now on prints an argument, block or instruction as `%` and this label, unquoted.
     #[doc(hidden)]
     pub fn rename(&mut self, value: Value, label: &[u8]) {
-        let span = match value {
+        let old = match value {
             Value::Argument(index) => &mut self.arguments[index as usize],
             Value::Block(id) => &mut self.blocks[id.index()],
             Value::Instruction(id) => &mut self.instructions[id.index()],
             _ => return,
         };
-        if !span.is_empty() {
-            *span = self.cache.render(|out| _ = out.put("%").put(label));
+        if !old.is_empty() {
+            *old = self.labels.render(|out| _ = out.put("%").put(label));
         }
     }
 
@@ -134,15 +142,19 @@ impl<'a> FunctionPrinter<'a> {
     #[inline(always)]
     pub fn operand(&self, out: &mut Vec<u8>, value: Value) {
         match value {
-            Value::Instruction(id) => self.cache.put(out, self.instructions[id.index()]),
+            Value::Instruction(id) => self.labels.put(out, self.instructions[id.index()]),
+            Value::Global(id) => self
+                .printer
+                .cache
+                .put(out, self.printer.globals[id.index()]),
             _ => self.other_operand(out, value),
         }
     }
 
     fn other_operand(&self, out: &mut Vec<u8>, value: Value) {
         match value {
-            Value::Argument(index) => self.cache.put(out, self.arguments[index as usize]),
-            Value::Block(id) => self.cache.put(out, self.blocks[id.index()]),
+            Value::Argument(index) => self.labels.put(out, self.arguments[index as usize]),
+            Value::Block(id) => self.labels.put(out, self.blocks[id.index()]),
             Value::Metadata(id) => {
                 let id = self.printer.as_argument(id);
                 match self.module[id] {
@@ -161,7 +173,7 @@ impl<'a> FunctionPrinter<'a> {
         match value {
             Value::Instruction(id) => {
                 self.printer.ty_and_space(out, self.body[id].ty);
-                self.cache.put(out, self.instructions[id.index()]);
+                self.labels.put(out, self.instructions[id.index()]);
             }
             Value::Constant(_) => self.printer.typed_constant(out, value),
             _ => self.other_typed_operand(out, value),
@@ -190,15 +202,16 @@ impl<'a> FunctionPrinter<'a> {
     pub(super) fn result(&self, out: &mut Vec<u8>, id: InstructionId) {
         let label = self.instructions[id.index()];
         if !label.is_empty() {
-            self.cache.put(out, label);
+            self.labels.put(out, label);
             out.put(" = ");
         }
     }
 
     /// The label of the pair behind an old `cmpxchg`.
     pub(super) fn pair(&self, id: InstructionId) -> &[u8] {
-        self.cache
-            .get(self.pairs.get(&id).copied().unwrap_or_default())
+        self.pairs
+            .get(&id)
+            .map_or(&[], |pair| self.labels.get(pair))
     }
 
     pub(super) fn blocks(&self, out: &mut Vec<u8>, comment: &mut Comment) {
@@ -223,7 +236,7 @@ impl<'a> FunctionPrinter<'a> {
     }
 
     fn label_line(&self, out: &mut Vec<u8>, id: BlockId, incoming: &[Edge]) {
-        let label = self.cache.get(self.blocks[id.index()].without_first(1));
+        let label = &self.labels.get(&self.blocks[id.index()])[1..];
         // An unused block without a name goes on from the line before.
         let mut line_start = out.len();
         if !self.body[id].name.is_empty() {
@@ -246,7 +259,7 @@ impl<'a> FunctionPrinter<'a> {
                 "; preds = "
             });
             put_list(out, incoming, |out, edge| {
-                self.cache.put(out, self.blocks[edge.from.index()]);
+                self.labels.put(out, self.blocks[edge.from.index()]);
             });
         }
         out.push(b'\n');

@@ -24,8 +24,15 @@ impl FunctionPrinter<'_> {
                 (Op::Call { .. } | Op::Invoke { .. }, _) => self.call(out, instruction, operands),
                 (Op::Binary { .. } | Op::Compare { .. }, &[left, right]) => {
                     let ty = self.module.scalar_type(self.type_of(left));
-                    put_operation(out, instruction.op, self.module[ty].is_float());
-                    self.typed_operand(out.put(" "), left);
+                    let on_floats = self.module[ty].is_float();
+                    match fast_arithmetic(instruction.op).filter(|_| on_floats) {
+                        Some(words) => _ = out.put(words),
+                        None => {
+                            put_operation(out, instruction.op, on_floats);
+                            out.push(b' ');
+                        }
+                    }
+                    self.typed_operand(out, left);
                     self.operand(out.put(", "), right);
                 }
                 (Op::ExtractValue, &[aggregate, Value::Index(index)]) => {
@@ -158,7 +165,9 @@ impl FunctionPrinter<'_> {
         };
         let (texts, attributes) = (&printer.attributes, printer.attributes.of_call(attributes));
         put_calling_convention(out, convention.into());
-        if let Some(text) = texts.in_slot(attributes, AttributeSlot::RESULT) {
+        if attributes.has_values()
+            && let Some(text) = texts.in_slot(attributes, AttributeSlot::RESULT)
+        {
             out.put(text).push(b' ');
         }
         let is_variadic =
@@ -187,6 +196,18 @@ impl FunctionPrinter<'_> {
             self.typed_operands(out.put(CONTINUATION).put("to "), &[normal]);
             self.typed_operands(out.put(" unwind "), &[unwind]);
         }
+    }
+}
+
+/// What [`put_operation`] prints for the commonest operations on floats, and a space.
+#[inline]
+fn fast_arithmetic(op: Op) -> Option<&'static [u8; 10]> {
+    static WORDS: [&[u8; 10]; 3] = [b"fadd fast ", b"fsub fast ", b"fmul fast "];
+    match op {
+        Op::Binary { op, flags } if flags.has(OpFlags::FAST) => {
+            WORDS.get(usize::from(op.0)).copied()
+        }
+        _ => None,
     }
 }
 
@@ -329,9 +350,12 @@ pub(crate) const CALLING_CONVENTIONS: &[(u16, &str)] = &[
 /// Prints a calling convention other than C's, and a space.
 #[inline]
 pub(super) fn put_calling_convention(out: &mut Vec<u8>, convention: u32) {
-    if convention == 0 {
-        return;
+    if convention != 0 {
+        put_other_convention(out, convention);
     }
+}
+
+fn put_other_convention(out: &mut Vec<u8>, convention: u32) {
     let mut known = CALLING_CONVENTIONS.iter();
     match known.find(|(number, _)| u32::from(*number) == convention) {
         Some((_, name)) => out.put(name),

@@ -61,9 +61,11 @@ impl Printer<'_> {
         let ids = (0..count).map(MetadataId::new);
         ids.filter(|&id| !self.graph.is_distinct(id)).any(|id| {
             let hash = self.hash(id, |id| MetadataId::number(id).into());
-            let is_known = hashes.find(hash, |&known| known == hash).is_some();
-            hashes.insert_unique(hash, hash, |&hash| hash);
-            is_known
+            match hashes.entry(hash, |&known| known == hash, |&hash| hash) {
+                Entry::Occupied(_) => return true,
+                Entry::Vacant(vacant) => vacant.insert(hash),
+            };
+            false
         })
     }
 

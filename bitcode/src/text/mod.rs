@@ -27,6 +27,7 @@ mod global;
 mod graph;
 mod instruction;
 mod intrinsics;
+mod labels;
 mod merge;
 mod metadata;
 mod module;

@@ -191,7 +191,11 @@ impl Printer<'_> {
         }
         let is_intrinsic = |global: &Global| module[global.name].starts_with(b"llvm.");
         let has_intrinsics = module.globals.iter().any(is_intrinsic);
-        for (_, body) in module.bodies() {
+        let has_more_to_number = has_intrinsics
+            || !module.locations.is_empty()
+            || !module.pools.attachments.is_empty()
+            || !self.attributes.are_all_numbered();
+        for (_, body) in module.bodies().filter(|_| has_more_to_number) {
             for attachment in self.attachments_in_order(body.attachments) {
                 walk.node(attachment.node);
             }

@@ -45,6 +45,10 @@ impl Program {
         self.module
     }
 
+    pub(crate) fn recycle(&mut self) {
+        self.module.recycle();
+    }
+
     /// The container part that the module came from.
     pub fn part(&self) -> Option<FourCc> {
         self.part

@@ -41,7 +41,16 @@ pub enum Depth {
     Metadata,
 }
 
-type Slot = OnceLock<Result<Box<Program>>>;
+type Slot = OnceLock<Result<Recycled>>;
+
+#[derive(Debug)]
+struct Recycled(Box<Program>);
+
+impl Drop for Recycled {
+    fn drop(&mut self) {
+        self.0.recycle();
+    }
+}
 
 /// A compiled shader.
 ///
@@ -123,7 +132,7 @@ impl<'a> Shader<'a> {
         }
         let slots = &self.modules[part as usize];
         if let Some(Ok(whole)) = slots[Depth::Whole as usize].get() {
-            return Ok(Some(whole));
+            return Ok(Some(&whole.0));
         }
         let has_declarations = slots[Depth::Declarations as usize].get().is_some();
         let depth = match depth {
@@ -132,9 +141,12 @@ impl<'a> Shader<'a> {
         };
         let program = slots[depth as usize].get_or_init(|| match self.read(part, depth) {
             Err(fault) if self.is_from_pdb(part) => Err(fault.within("in its PDB")),
-            read => read.map(Box::new),
+            read => read.map(|program| Recycled(Box::new(program))),
         });
-        program.as_deref().map(Some).map_err(Error::clone)
+        program
+            .as_ref()
+            .map(|it| Some(&*it.0))
+            .map_err(Error::clone)
     }
 
     fn read(&self, part: ModulePart, depth: Depth) -> Result<Program> {

@@ -85,7 +85,7 @@ impl Reader<'_> {
         // The callee goes last. Unless it is awaited, it need not be moved there.
         let pool = &mut self.module.pools.values;
         let callee = pool.pop_if(|callee| *callee != PENDING);
-        for index in self.known_arguments(signature)..count {
+        for index in 0..count {
             match self.module[signature].parameters()[index] {
                 ty if ty == metadata => {
                     let id = self.value_id()?;
@@ -104,32 +104,6 @@ impl Reader<'_> {
             None => self.move_to_end(start, 1),
         }
         Ok(result)
-    }
-
-    /// Takes the leading arguments that are earlier values of the right type, and counts them.
-    /// That is nearly always all.
-    #[inline(always)]
-    fn known_arguments(&mut self, signature: TypeId) -> usize {
-        let (known, module) = (&self.values.known[..], &mut self.module);
-        let numbers = &self.record.operands[self.record.taken..];
-        let (pool, common) = (&mut module.pools.values, module.common);
-        let parameters = module.types[signature.index()].parameters();
-        let start = pool.len();
-        if self.relative_ids {
-            for (&number, &ty) in numbers.iter().zip(parameters) {
-                let id = (known.len() as u64).wrapping_sub(number);
-                match known.get(usize::try_from(id).unwrap_or(usize::MAX)) {
-                    Some(&(value, found))
-                        if found == ty && ty != common.metadata && ty != common.label =>
-                    {
-                        pool.push(value)
-                    }
-                    _ => break,
-                }
-            }
-        }
-        self.record.taken += pool.len() - start;
-        pool.len() - start
     }
 
     pub(super) fn phi(&mut self) -> Decoded {
