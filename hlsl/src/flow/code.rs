@@ -49,7 +49,7 @@ impl Code {
 
     /// The operands of an expression that does `op`.
     pub fn operands<const N: usize>(&self, id: NodeId, op: Op) -> Option<[NodeId; N]> {
-        self.inline(id).filter(|node| node.op == op)?.args[..]
+        self.inline(id).filter(|node| node.op.is(op))?.args[..]
             .try_into()
             .ok()
     }

@@ -157,9 +157,9 @@ fn order(graph: &Graph, blocks: &mut [Block]) {
     let mut pending = Vec::new();
     for (number, block) in blocks.iter_mut().enumerate() {
         let mut nodes = std::mem::take(&mut block.statements);
-        nodes.sort_unstable_by_key(|&id| {
+        nodes.sort_by_cached_key(|&id| {
             (
-                graph[id].op == Op::Exit,
+                matches!(graph[id].op, Op::Exit),
                 is_late[id.index()],
                 graph[id].site.map(|site| (site.epoch, site.position)),
                 id,

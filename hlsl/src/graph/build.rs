@@ -4,6 +4,7 @@ use super::{BinaryOp, Effect, Graph, Lanes, Node, NodeId, Nodes, Op, UnaryOp};
 use crate::names::Symbol;
 use crate::types::{Class, Scalar, Ty};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 use std::hash::{BuildHasher, Hash};
 
 /// All that makes two nodes equal.
@@ -24,6 +25,11 @@ fn identity(node: &Node) -> impl Hash + PartialEq {
         node.is_precise,
         site,
     )
+}
+
+/// The table takes bits from both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Graph {
@@ -58,14 +64,12 @@ impl Graph {
         let is_unique = matches!(node.op, Op::Phi | Op::Variable | Op::Aggregate);
         if !is_unique && matches!(node.effect, Effect::None | Effect::Read) {
             let nodes = &self.nodes;
-            let hash = FxBuildHasher.hash_one(identity(&node));
-            let is_equal = |id: &NodeId| identity(&nodes[id.index()]) == identity(&node);
-            let rehash = |id: &NodeId| FxBuildHasher.hash_one(identity(&nodes[id.index()]));
-            let found = *self
-                .shared
-                .entry(hash, is_equal, rehash)
-                .or_insert(new)
-                .get();
+            let hash = FxBuildHasher.hash_one(identity(&node)) as u32;
+            let is_equal = |&(other, id): &(u32, NodeId)| {
+                other == hash && identity(&nodes[id.index()]) == identity(&node)
+            };
+            let entry = self.shared.entry(spread(hash), is_equal, |it| spread(it.0));
+            let found = entry.or_insert((hash, new)).get().1;
             if found != new {
                 // A pass may ask for it sooner than the code did.
                 if let Some(site) = &mut self.nodes[found.index()].site {
@@ -236,7 +240,7 @@ impl Graph {
         let is_run = |&left: &NodeId, &right: &NodeId| {
             source(left).is_some() && source(left) == source(right)
         };
-        let runs: Vec<&[NodeId]> = lanes.chunk_by(is_run).collect();
+        let runs: SmallVec<[&[NodeId]; 4]> = lanes.chunk_by(is_run).collect();
         if runs.len() == lanes.len() || lanes.iter().all(|&lane| lane == lanes[0]) {
             return self.pack(lanes);
         }

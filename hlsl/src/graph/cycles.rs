@@ -1,7 +1,7 @@
 //! Gives up the groups that cannot be computed at once, since one lane needs another's result.
 
 use super::groups::Groups;
-use super::{Graph, NodeId, Op};
+use super::{Graph, NodeId, Nodes, Op};
 
 /// Runs the function in the mind, a group when all its lanes can run. When nothing can, the group
 /// that has waited longest is given up.
@@ -32,7 +32,7 @@ pub(super) fn break_all(graph: &Graph, groups: &mut Groups, use_counts: &[u32]) 
     }
 
     let mut waiting = std::collections::VecDeque::new();
-    let mut arrived: Vec<Vec<NodeId>> = vec![Vec::new(); groups.list.len()];
+    let mut arrived = vec![Nodes::new(); groups.list.len()];
     let mut done = Vec::new();
     loop {
         while let Some(id) = ready.pop() {
@@ -41,7 +41,7 @@ pub(super) fn break_all(graph: &Graph, groups: &mut Groups, use_counts: &[u32]) 
                     arrived[group].push(id);
                     waiting.push_back(group);
                     if arrived[group].len() == groups.list[group].lanes.len() {
-                        done.append(&mut arrived[group]);
+                        done.extend(arrived[group].drain(..));
                     }
                 }
                 None => done.push(id),
@@ -65,6 +65,6 @@ pub(super) fn break_all(graph: &Graph, groups: &mut Groups, use_counts: &[u32]) 
         for lane in std::mem::take(&mut groups.list[stuck].lanes) {
             groups.of[lane.index()] = None;
         }
-        ready.append(&mut arrived[stuck]);
+        ready.extend(arrived[stuck].drain(..));
     }
 }

@@ -111,7 +111,7 @@ impl Finder<'_> {
         match (self.graph.as_lane(left), lane_in_group(left)) {
             (Some((vector, lane)), _) => self.graph.as_lane(right) == Some((vector, lane + 1)),
             (_, Some((group, lane))) => lane_in_group(right) == Some((group, lane + 1)),
-            _ if depth == 0 || left == right || self.graph[left].op != self.graph[right].op => {
+            _ if depth == 0 || left == right || !self.graph[left].op.is(self.graph[right].op) => {
                 false
             }
             _ => self.graph[left]
@@ -146,15 +146,19 @@ impl Finder<'_> {
     fn can_pair(&self, left: NodeId, right: NodeId) -> bool {
         let (one, other) = (&self.graph[left], &self.graph[right]);
         let place = |id: NodeId| self.graph[id].site.map(|site| (site.block, site.epoch));
-        let are_like =
-            |(&a, &b): (&NodeId, &NodeId)| self.graph.scalar(a).is_like(self.graph.scalar(b));
-        (one.op, one.sign, one.effect, one.is_precise)
-            == (other.op, other.sign, other.effect, other.is_precise)
+        let (lefts, rights) = (&one.args[..], &other.args[..]);
+        let are_like = |at: usize| {
+            let (left, right) = (self.graph[lefts[at]].ty, self.graph[rights[at]].ty);
+            left.scalar().is_like(right.scalar())
+        };
+        one.op.is(other.op)
+            && (one.sign, one.effect, one.is_precise)
+                == (other.sign, other.effect, other.is_precise)
             && one.ty.scalar().is_like(other.ty.scalar())
             && place(left) == place(right)
-            && one.args.len() == other.args.len()
-            && one.args.iter().zip(&other.args).take(3).all(are_like)
-            && (!matches!(one.op, Op::Shuffle(_)) || one.args[1..] == other.args[1..])
+            && lefts.len() == rights.len()
+            && (0..lefts.len().min(3)).all(are_like)
+            && (!matches!(one.op, Op::Shuffle(_)) || lefts[1..] == rights[1..])
     }
 
     /// Queues the runs of these lanes that are worth a vector.

@@ -48,7 +48,9 @@ fn run(graph: &mut Graph, rewrite: impl Fn(&mut Matcher, NodeId) -> Option<NodeI
         if matcher.use_counts[id.index()] == 0 || matcher.graph[id].site.is_none() {
             continue;
         }
-        matcher.graph.resolve_args(id);
+        if matcher.graph.has_copies {
+            matcher.graph.resolve_args(id);
+        }
         matcher.graph.move_to(id);
         if let Some(new) = rewrite(&mut matcher, id) {
             matcher.use_counts.resize(matcher.graph.len(), 0);

@@ -15,6 +15,7 @@ use crate::names::Symbol;
 use crate::types::{Class, Scalar, Ty};
 use hashbrown::HashTable;
 use smallvec::SmallVec;
+use std::mem::discriminant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
@@ -188,6 +189,17 @@ pub enum Op {
     Copy,
 }
 
+impl Op {
+    /// As `==`, which the compiler finds too long to fold into a test of one byte.
+    #[inline(always)]
+    pub fn is(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Binary(one), Self::Binary(other)) => one == other,
+            _ => discriminant(&self) == discriminant(&other) && self == other,
+        }
+    }
+}
+
 /// What limits where an operation may stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
@@ -235,7 +247,7 @@ impl Node {
         Self {
             op,
             ty: ty.into(),
-            args: args.into(),
+            args: Nodes::from_slice(args),
             sign: None,
             effect: Effect::None,
             is_precise: false,
@@ -273,8 +285,10 @@ impl Node {
 #[derive(Debug, Default)]
 pub struct Graph {
     nodes: Vec<Node>,
-    /// The nodes that an equal one is merged into.
-    shared: HashTable<NodeId>,
+    /// The nodes that an equal one is merged into, each after its hash.
+    shared: HashTable<(u32, NodeId)>,
+    /// Whether an operand may be a `Copy`.
+    has_copies: bool,
     /// Where new nodes stand.
     pub cursor: Site,
     /// The epoch of the last node that reads memory or other lanes.
@@ -319,11 +333,11 @@ impl Graph {
     /// Runs every pass.
     pub fn improve(&mut self) {
         products::restore(self);
-        reductions::restore(self, &self.use_counts());
+        reductions::restore(self);
         idioms::restore_scalar(self);
         vectors::restore(self);
         // The lanes of what has only now become a vector can be tested together too.
-        if reductions::restore(self, &self.use_counts()) {
+        if reductions::restore(self) {
             vectors::restore(self);
         }
         idioms::restore_vector(self);
@@ -356,9 +370,13 @@ impl Graph {
     }
 
     /// The operands of a node that does `op`.
+    #[inline(always)]
     pub fn operands<const N: usize>(&self, id: NodeId, op: Op) -> Option<[NodeId; N]> {
         let node = &self[id];
-        let args: [NodeId; N] = node.args[..].try_into().ok().filter(|_| node.op == op)?;
+        if !node.op.is(op) {
+            return None;
+        }
+        let args: [NodeId; N] = node.args[..].try_into().ok()?;
         Some(args.map(|arg| self.resolved(arg)))
     }
 
@@ -373,7 +391,7 @@ impl Graph {
     /// Whether a node is a vector whose lanes are still given one by one.
     pub fn is_loose_pack(&self, id: NodeId) -> bool {
         let node = &self[id];
-        node.op == Op::Pack
+        matches!(node.op, Op::Pack)
             && matches!(node.ty, Ty::Vector { .. })
             && node.args.len() == node.ty.width()
     }
@@ -403,7 +421,7 @@ impl Graph {
     }
 
     pub fn resolved(&self, mut id: NodeId) -> NodeId {
-        while self[id].op == Op::Copy {
+        while matches!(self[id].op, Op::Copy) {
             id = self[id].args[0];
         }
         id
@@ -421,18 +439,29 @@ impl Graph {
             self[holder].name = self[holder].name.or(name);
         }
         self[old] = Node::new(Op::Copy, self[old].ty, &[new]);
+        self.has_copies = true;
     }
 
     /// Ends a pass: no operand is a `Copy` afterwards.
     pub fn resolve_all(&mut self) {
+        if !std::mem::take(&mut self.has_copies) {
+            return;
+        }
+        let is_copy = |node: &Node| matches!(node.op, Op::Copy);
+        let are_copies: Vec<_> = self.nodes.iter().map(is_copy).collect();
         for id in self.ids() {
-            self.resolve_args(id);
+            if self[id].args.iter().any(|arg| are_copies[arg.index()]) {
+                self.resolve_args(id);
+            }
         }
     }
 
     pub fn resolve_args(&mut self, id: NodeId) {
         for at in 0..self[id].args.len() {
-            self[id].args[at] = self.resolved(self[id].args[at]);
+            let arg = self[id].args[at];
+            if matches!(self[arg].op, Op::Copy) {
+                self[id].args[at] = self.resolved(arg);
+            }
         }
     }
 

@@ -4,15 +4,19 @@ use super::{BinaryOp, Graph, NodeId, Nodes, Op};
 use crate::types::Ty;
 
 /// Gives whether it found any.
-pub(super) fn restore(graph: &mut Graph, use_counts: &[u32]) -> bool {
-    let before = graph.len();
+pub(super) fn restore(graph: &mut Graph) -> bool {
+    let intrinsic = |id: NodeId| match graph[id].op {
+        Op::Binary(BinaryOp::And) if graph[id].ty == Ty::BOOL => Some((id, "all")),
+        Op::Binary(BinaryOp::Or) if graph[id].ty == Ty::BOOL => Some((id, "any")),
+        _ => None,
+    };
     // From the end, so that a whole chain is met before its first links.
-    for id in graph.ids().rev().filter(|id| use_counts[id.index()] > 0) {
-        let name = match graph[id].op {
-            Op::Binary(BinaryOp::And) if graph[id].ty == Ty::BOOL => "all",
-            Op::Binary(BinaryOp::Or) if graph[id].ty == Ty::BOOL => "any",
-            _ => continue,
-        };
+    let chains: Vec<_> = graph.ids().rev().filter_map(intrinsic).collect();
+    if chains.is_empty() {
+        return false;
+    }
+    let (before, use_counts) = (graph.len(), &graph.use_counts());
+    for (id, name) in chains.into_iter().filter(|it| use_counts[it.0.index()] > 0) {
         if let Some(tests) = lane_tests(graph, id, use_counts) {
             graph.move_to(id);
             let vector = graph.pack(&tests);

@@ -7,7 +7,10 @@ use crate::types::Class;
 
 pub(super) fn infer(graph: &mut Graph) {
     let counts = graph.use_counts();
-    let live: Vec<_> = graph.ids().filter(|id| counts[id.index()] > 0).collect();
+    let live = graph.ids().filter(|id| counts[id.index()] > 0);
+    let is_integer = |id: &NodeId| graph.scalar(*id).is_integer();
+    let concerns_integers = |id: &NodeId| is_integer(id) || graph[*id].args.iter().any(is_integer);
+    let live: Vec<_> = live.filter(concerns_integers).collect();
     // Values that flow into one another form a family, and take one sign.
     let mut families = Families((0..graph.len()).collect());
     for &id in live.iter().filter(|&&id| is_free(graph, id)) {

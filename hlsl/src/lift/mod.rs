@@ -122,7 +122,7 @@ pub fn function<'a>(
         module,
         function: id,
         body,
-        graph: Graph::with_capacity(body.instructions.len() * 3 / 2),
+        graph: Graph::with_capacity(body.instructions.len() * 3),
         values: vec![Lifted::Nothing; body.instructions.len()],
         used: used_parts(module, body),
         current: InstructionId::new(0),

@@ -19,7 +19,7 @@ pub fn used_parts(module: &Module, body: &Body) -> Vec<u16> {
                 && mask & !used[id.index()] != 0
             {
                 used[id.index()] |= mask;
-                if body[id].op == Op::Phi {
+                if matches!(body[id].op, Op::Phi) {
                     pending.extend(
                         module[body[id].operands]
                             .iter()
@@ -34,6 +34,15 @@ pub fn used_parts(module: &Module, body: &Body) -> Vec<u16> {
 
 /// The lanes of each long vector, once for each instruction that gives or takes it.
 pub fn long_vector_lanes(module: &Module, body: &Body) -> usize {
+    let lanes = |ty: &Type| match *ty {
+        Type::Vector {
+            len: lanes @ 5.., ..
+        } => lanes as usize,
+        _ => 0,
+    };
+    if module.types().iter().all(|ty| lanes(ty) == 0) {
+        return 0;
+    }
     let types = body
         .instructions
         .iter()
@@ -49,11 +58,7 @@ pub fn long_vector_lanes(module: &Module, body: &Body) -> usize {
                 .map(|&operand| module.type_of(operand, body))
                 .chain([result])
         });
-    let lanes = |ty| match module[ty] {
-        Type::Vector {
-            len: lanes @ 5.., ..
-        } => lanes as usize,
-        _ => 0,
-    };
-    types.map(lanes).fold(0, usize::saturating_add)
+    types
+        .map(|ty| lanes(&module[ty]))
+        .fold(0, usize::saturating_add)
 }
