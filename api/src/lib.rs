@@ -143,6 +143,7 @@ pub mod ir {
 
 /// What DXIL makes of a module: its typed metadata, its resources and its handles.
 pub mod model {
+    pub use dxil_shader::semantics::SignatureKind;
     pub use dxil_shader::{Depth, ModulePart, Program, Register, ResourceView, Shader as Modules};
     pub use dxil_shader::{handles, metadata};
 }
@@ -162,7 +163,7 @@ pub mod run {
         Emitted, Encoding, Extent, Format, Invocation, Launch, Semantic,
     };
     pub use dxil_exec::{Binder, Checks, Executable, Hazard, HazardKind, Host, Options, Outcome};
-    pub use dxil_exec::{Precision, Site, Step, Wanted, Written};
+    pub use dxil_exec::{Precision, Site, SourceLine, Step, Wanted, Written};
 }
 
 /// `dxv`'s verdict, and rules of our own.
