@@ -48,6 +48,8 @@ jobs:
 
       - name: Build and try the programs
         env:
+          # The archives are not to hold a copy of glibc, which has a licence of its own.
+          DXIL_LINK_DYNAMICALLY: "1"
           # So that they need no Visual C++ runtime.
           CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
         run: |
