@@ -35,7 +35,8 @@ impl Chunk {
             let kept = u32::from(lanes & lane_bits.0[lane] == 0).wrapping_neg();
             *old = *old & kept | words[lane] & !kept;
         }
-        self.0 = blended;
+        // Hidden, or the compiler stores under a mask, which on AMD takes several times as long.
+        std::hint::black_box(self).0 = blended;
     }
 
     /// The lanes that hold 1, where each holds 0 or 1.
