@@ -69,12 +69,12 @@ pub(super) struct Scopes {
     pub(super) current: Scope,
     outer: SmallVec<[Scope; 4]>,
     /// The fields of every abbreviation so far, and then of the one being defined.
-    pub(super) fields: SmallVec<[Field; 96]>,
-    definitions: SmallVec<[Definition; 32]>,
+    pub(super) fields: Vec<Field>,
+    definitions: Vec<Definition>,
     /// The abbreviations of the open blocks, inherited or their own.
     in_force: Vec<Known>,
     /// Those of BLOCKINFO, each with the kind of block that inherits it.
-    shared: SmallVec<[(u32, Known); 16]>,
+    shared: Vec<(u32, Known)>,
     /// The kind of block that a BLOCKINFO block is defining abbreviations for.
     target: Option<u32>,
 }
@@ -89,10 +89,11 @@ impl Scopes {
                 first: 0,
             },
             outer: SmallVec::new(),
-            fields: SmallVec::new(),
-            definitions: SmallVec::new(),
+            // Room for what LLVM defines.
+            fields: Vec::with_capacity(80),
+            definitions: Vec::with_capacity(32),
             in_force: Vec::with_capacity(16),
-            shared: SmallVec::new(),
+            shared: Vec::with_capacity(16),
             target: None,
         }
     }
