@@ -93,7 +93,7 @@ fn shared_metadata(module: &Module) -> usize {
 fn operand() -> impl Strategy<Value = Option<u64>> {
     option::weighted(
         0.9,
-        prop_oneof![3 => 0..4u64, 3 => 0..80u64, 1 => (0..40).prop_map(|bit| 1 << bit)],
+        prop_oneof![3 => 0..4u64, 3 => 0..80u64, 1 => (0..40).prop_map(|bit| 1u64 << bit)],
     )
 }
 
