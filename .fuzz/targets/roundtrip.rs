@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use dxil_container::ResourceClass;
+use dxil_bitcode::Module;
+use dxil_container::{FourCc, ResourceClass, input::Input};
 use dxil_shader::{
     edit::{Edit, Rebind, Register},
     roundtrip::round_trip,
@@ -10,7 +11,18 @@ use dxil_shader::{
 
 dxil_fuzz::mutate_records!();
 
+/// A module that is read with its layout takes none of the reader's short cuts.
+fn compare_readers(file: &[u8]) -> Option<()> {
+    let input = Input::parse(file).ok()?;
+    let bitcode = input.part(FourCc::DXIL)?.program().ok()?.bitcode;
+    let plain = Module::read_with_layout(bitcode).map(|(module, _)| module);
+    let [plain, quick] = [plain, Module::read(bitcode)].map(|it| format!("{:?}", it.ok()));
+    assert!(plain == quick);
+    Some(())
+}
+
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    compare_readers(file);
     let Ok(trip) = round_trip(file) else {
         return;
     };
