@@ -61,7 +61,8 @@ pub(crate) type Address = u32;
 /// What an instruction does. Each variant lists its inputs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
-    /// The function's operands. With `is_fast`, the compiler took them and the result to be finite.
+    /// The function's operands. With `is_fast`, the compiler took them and the result to be finite,
+    /// or a signed integer not to overflow.
     Compute {
         function: Function,
         is_fast: bool,

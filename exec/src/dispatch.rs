@@ -81,6 +81,7 @@ pub(crate) fn run(
     let blocks = executable.blocks().iter().zip(&machine.reached);
     outcome.reached = blocks.filter(|pair| *pair.1).map(|pair| *pair.0).collect();
     if let Some(checker) = &machine.checker {
+        outcome.has_overflowed = machine.has_overflowed;
         outcome.hazards = checker.hazards(executable, &layout, bindings);
         outcome.undefined.extend(checker.undefined_memory());
     }

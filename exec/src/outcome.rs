@@ -27,6 +27,9 @@ pub struct Outcome {
     pub reached: Vec<(GlobalId, BlockId)>,
     /// The results in which the checks saw an undefined value.
     pub undefined: Vec<Written>,
+    /// Whether the checks saw signed arithmetic overflow where the compiler took it not to (`nsw`).
+    /// It wraps, as on a GPU, but another build of the same source may give other results.
+    pub has_overflowed: bool,
 }
 
 /// One result of a run.

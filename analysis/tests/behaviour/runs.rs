@@ -61,6 +61,20 @@ fn a_difference_names_the_output_and_both_values() {
 }
 
 #[test]
+fn a_difference_that_needs_a_signed_overflow_is_no_witness_and_does_not_pass() {
+    let doubled = |flag| format!("%d = mul {flag} i32 %a, 65536; %r = sdiv i32 %d, 65536");
+    let folded = "%r = add i32 %a, 0";
+    expect(&doubled("nsw"), folded, Verdict::Unknown, "overflows");
+    expect(&doubled(""), folded, Verdict::Differs, "results[0]");
+    expect(
+        &doubled("nsw"),
+        "%r = add i32 %a, 1",
+        Verdict::Differs,
+        "results[0]",
+    );
+}
+
+#[test]
 fn inputs_are_steered_to_a_block_behind_two_magic_numbers() {
     let body = |value| {
         format!(

@@ -124,6 +124,19 @@ impl Function {
         }
     }
 
+    /// Whether the type cannot hold the result, with the operands taken as signed.
+    pub(crate) fn overflows(self, [a, b, ..]: Operands) -> bool {
+        let [left, right] = [a, b].map(|bits| i128::from(self.operand.to_signed(bits)));
+        let exact = match self.operator {
+            Operator::Integer(IntegerOperator::Add) => left + right,
+            Operator::Integer(IntegerOperator::Sub) => left - right,
+            Operator::Integer(IntegerOperator::Mul) => left * right,
+            Operator::Integer(IntegerOperator::Shl) => left << (b % 64),
+            _ => return false,
+        };
+        exact != self.operand.to_signed(exact as u64).into()
+    }
+
     /// Why LLVM leaves the result undefined, if it does. [`Self::apply`] gives what Direct3D does.
     pub(crate) fn undefined_for(self, operands: Operands) -> Option<&'static str> {
         match self.operator {

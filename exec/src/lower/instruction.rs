@@ -70,8 +70,7 @@ impl Lowering<'_> {
     ) -> Result<Components> {
         match (op, operands) {
             (Op::Binary { flags, .. } | Op::Compare { flags, .. }, _) => {
-                let is_fast = flags.has(OpFlags::FAST) || flags.has(OpFlags::NO_NANS);
-                self.arithmetic(op, is_fast, operands, ty)
+                self.arithmetic(op, flags, operands, ty)
             }
             (Op::Cast(cast), &[value]) => self.cast(cast, value, ty),
             (Op::Select, &[condition, first, second]) => {
@@ -147,7 +146,7 @@ impl Lowering<'_> {
     fn arithmetic(
         &mut self,
         op: Op,
-        is_fast: bool,
+        flags: OpFlags,
         operands: &[Value],
         ty: TypeId,
     ) -> Result<Components> {
@@ -158,7 +157,10 @@ impl Lowering<'_> {
         };
         let function = Function::of_instruction(op, operand, self.scalar_of(ty)?);
         let function = function.ok_or_else(|| error!("the operator is not one of DXIL"))?;
-        let is_fast = is_fast && operand.is_float();
+        let is_fast = match operand.is_float() {
+            true => flags.has(OpFlags::FAST) || flags.has(OpFlags::NO_NANS),
+            false => flags.has(OpFlags::NO_SIGNED_WRAP),
+        };
         self.each_element(operands, |this, scalars| {
             this.compute_with(function, is_fast, scalars)
         })
@@ -193,7 +195,7 @@ impl Lowering<'_> {
             // Registers hold their values zero-extended.
             CastOp::BITCAST | CastOp::ZEXT => self.value(value),
             CastOp::TRUNC => self.each_element(&[value], |this, wide| this.truncate(wide[0], to)),
-            _ => self.arithmetic(Op::Cast(cast), false, &[value], ty),
+            _ => self.arithmetic(Op::Cast(cast), OpFlags::default(), &[value], ty),
         }
     }
 

@@ -68,6 +68,7 @@ pub(crate) struct Machine<'a> {
     pub checker: Option<Box<Checker>>,
     /// By block.
     pub reached: Vec<bool>,
+    pub has_overflowed: bool,
     /// Those of the batch.
     pub steps: u64,
 }
@@ -105,6 +106,7 @@ impl<'a> Machine<'a> {
             traced: None,
             checker: has_shadows.then(|| Box::new(Checker::new(options.checks, layout.wave_size))),
             reached: vec![false; code.blocks.len()],
+            has_overflowed: false,
             steps: 0,
         }
     }
@@ -274,6 +276,7 @@ impl<'a> Machine<'a> {
                 let result =
                     (self.evaluator).evaluate(function, is_fast, &operands, self.event(lane));
                 self.registers.write(output, lane, result);
+                self.has_overflowed |= is_fast && function.overflows(operands.map(|it| it.bits));
             } else {
                 let operands = operands.map(|operand| self.registers.get(operand, lane));
                 let result = function.apply(operands, self.code.denormals);

@@ -25,7 +25,8 @@ pub(super) enum Finding {
     /// All that is defined is the same, but for rounding.
     Same,
     Different(Vec<Suspect>),
-    /// The new shader does something undefined or endless, and the old one does not.
+    /// The new shader does something undefined or endless, and the old one does not; or results
+    /// differ where signed arithmetic overflows.
     Worse(String),
     /// Results differ, but something undefined may be why.
     Spoiled(String),
@@ -88,6 +89,23 @@ impl Trial {
     }
 
     pub fn judge(&mut self, setup: &Setup<'_>, most_steps: u64) -> Finding {
+        let has_overflowed = (self.observations.iter()).any(|own| own.outcome.has_overflowed);
+        match self.compare(setup, most_steps) {
+            // A GPU shows the difference too, so it must not pass; but one source may give both.
+            Finding::Different(suspects) if has_overflowed => {
+                let Suspect { cell, bits, .. } = &suspects[0];
+                Finding::Worse(format!(
+                    "results differ only on inputs where signed arithmetic overflows: {} was {} and is {}",
+                    cell.describe(setup, &self.world),
+                    cell.show(bits[0]),
+                    cell.show(bits[1])
+                ))
+            }
+            finding => finding,
+        }
+    }
+
+    fn compare(&mut self, setup: &Setup<'_>, most_steps: u64) -> Finding {
         let [old, new] = self
             .observations
             .each_ref()
