@@ -153,6 +153,10 @@ fn function(unit: &mut Unit, id: GlobalId, body: &Body) -> Result<Function> {
     let (code, statements) = flow::arrange(lifted, &structure);
     let mut text = Vec::new();
     text::write_body(unit, &mut header.scope, &code, &statements, &mut text);
+    // A library passes a matrix as one, and DXC may leave it so inside the function too.
+    if !unit.model.at_least(6, 9) && text.windows(7).any(|word| word == b"vector<") {
+        refuse!("a vector of more than four elements before shader model 6.9");
+    }
     Ok(Function {
         header,
         body: Some(text),

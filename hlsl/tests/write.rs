@@ -87,6 +87,23 @@ fn an_operator_that_has_a_sign_keeps_it() {
 }
 
 #[test]
+fn arithmetic_that_may_overflow_is_unsigned() {
+    let halved = |flag| format!("%d = mul {flag} i32 %n, 2\n%v = sdiv i32 %d, 2\nSTORE(%v);");
+    has(&halved(""), &["int(id.x * 2) / 2"]);
+    has(&halved("nsw"), &["int(id.x) * 2 / 2"]);
+}
+
+#[test]
+fn a_long_vector_is_refused_where_the_shader_model_has_none() {
+    let body = "%a = insertelement <9 x i32> zeroinitializer, i32 %n, i32 0
+        %b = mul <9 x i32> %a, %a
+        %v = extractelement <9 x i32> %b, i32 %m
+        STORE(%v);";
+    let error = of_listing(&listing(body)).unwrap_err();
+    assert!(error.message().contains("more than four"), "{error}");
+}
+
+#[test]
 fn arithmetic_that_is_not_fast_is_precise() {
     let body = "%p = fmul float %x, %y\n%v = bitcast float %p to i32\nSTORE(%v);";
     has(body, &["precise float"]);

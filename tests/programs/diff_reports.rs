@@ -1,8 +1,8 @@
 //! dxil-diff on whole builds: its gates, its reports, and the files that it takes.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
-use crate::support::{Outcome, Scratch, command, fixture, read, run, snapshot};
+use crate::support::{Outcome, Scratch, command, read, run, snapshot};
 
 const TAPS: [&str; 2] = ["builds/taps.a.dxil", "builds/taps.b.dxil"];
 const POW: [&str; 2] = ["builds/pow.a.dxil", "builds/pow.b.dxil"];
@@ -356,7 +356,7 @@ fn hunks_can_be_hlsl() {
 #[cfg(unix)]
 #[test]
 fn the_git_recipe_survives_a_conflict_and_a_damaged_shader() {
-    let manual = fs::read_to_string(fixture("../docs/diff.md")).unwrap();
+    let manual = fs::read_to_string(crate::support::fixture("../docs/diff.md")).unwrap();
     let recipe = manual
         .split("## With Git")
         .nth(1)
@@ -391,7 +391,7 @@ fn the_git_recipe_survives_a_conflict_and_a_damaged_shader() {
         .parent()
         .unwrap()
         .display();
-    let mut shell = Command::new("sh");
+    let mut shell = std::process::Command::new("sh");
     shell.args(["-ec", &script]).current_dir(scratch.path(""));
     shell.env_clear().env(
         "PATH",

@@ -234,6 +234,8 @@ pub struct Node {
     pub is_precise: bool,
     /// Whether the compiler took it for signed, which changes nothing but how it reads.
     pub looks_signed: bool,
+    /// Whether it must be unsigned, since DXC takes signed arithmetic never to overflow.
+    pub may_overflow: bool,
     /// None for a node that is spelled out wherever it is used: a constant, a place or a swizzle.
     pub site: Option<Site>,
     /// What the source or its maker calls it.
@@ -252,6 +254,7 @@ impl Node {
             effect: Effect::None,
             is_precise: false,
             looks_signed: false,
+            may_overflow: false,
             site: None,
             name: None,
             is_named_for_good: false,

@@ -1,8 +1,9 @@
 //! Chooses `int` or `uint` for the integers that could be either, so that few casts are needed.
 //!
-//! The choice is one of looks: an operation that needs a sign casts its operands.
+//! The choice is one of looks, but for what may overflow: an operation that needs a sign casts its
+//! operands.
 
-use super::{Graph, Node, NodeId, Op};
+use super::{BinaryOp, Graph, Node, NodeId, Op};
 use crate::types::Class;
 
 pub(super) fn infer(graph: &mut Graph) {
@@ -11,6 +12,11 @@ pub(super) fn infer(graph: &mut Graph) {
     let is_integer = |id: &NodeId| graph.scalar(*id).is_integer();
     let concerns_integers = |id: &NodeId| is_integer(id) || graph[*id].args.iter().any(is_integer);
     let live: Vec<_> = live.filter(concerns_integers).collect();
+    for &id in &live {
+        if graph[id].may_overflow && is_step_of_counter(graph, id) {
+            graph[id].may_overflow = false;
+        }
+    }
     // Values that flow into one another form a family, and take one sign.
     let mut families = Families((0..graph.len()).collect());
     for &id in live.iter().filter(|&&id| is_free(graph, id)) {
@@ -58,12 +64,29 @@ pub(super) fn infer(graph: &mut Graph) {
 
     for &id in &live {
         if is_free(graph, id) {
-            let is_int = votes_for_int[families.root(id.index())] > 0;
+            let is_int = votes_for_int[families.root(id.index())] > 0 && !graph[id].may_overflow;
             graph[id].ty = graph[id]
                 .ty
                 .with_class(if is_int { Class::Int } else { Class::Uint });
         }
     }
+}
+
+/// `i + 1`, where `i` starts near 0. It would overflow only after more rounds than a GPU allows.
+fn is_step_of_counter(graph: &Graph, id: NodeId) -> bool {
+    let is_within = |bound: i64, id: NodeId| {
+        let number = graph.bits(id).map(|bits| graph.scalar(id).signed(bits));
+        number.is_some_and(|number| (-bound..=bound).contains(&number))
+    };
+    let Some([counter, step]) = graph.operands(id, Op::Binary(BinaryOp::Add)) else {
+        return false;
+    };
+    let is_start_or_step = |&value: &NodeId| value == id || is_within(1 << 16, value);
+    matches!(graph[counter].op, Op::Phi)
+        && graph.scalar(id).bits >= 32
+        && is_within(4, step)
+        && graph[counter].args.len() <= 8
+        && graph[counter].args.iter().all(is_start_or_step)
 }
 
 fn is_choice(node: &Node) -> bool {

@@ -61,6 +61,7 @@ fn replace_lanes(graph: &mut Graph, group: &Group) -> NodeId {
         ty: model.ty.with_width(group.lanes.len()),
         args: Nodes::new(),
         name: None,
+        may_overflow: group.lanes.iter().any(|&lane| graph[lane].may_overflow),
         ..*model
     };
     let vector = graph.fresh(node);

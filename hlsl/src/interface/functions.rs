@@ -153,6 +153,12 @@ impl<'a> Unit<'a> {
             header.result = Some(data.ty(&self.records));
             result = Some(data);
         }
+        if matches!(result, Some(Data::Array { .. })) {
+            refuse!("a function that returns an array");
+        }
+        if is_linked {
+            self.check_struct_names(id, &header);
+        }
         let result = result.map_or("void".into(), |data| {
             data.declaration("", &self.records, &self.names)
         });
@@ -184,6 +190,23 @@ impl<'a> Unit<'a> {
         };
         self.functions.callees.insert(id, callee);
         Ok(header)
+    }
+
+    /// The name that a linker knows a function by holds those of its parameters' structs.
+    fn check_struct_names(&mut self, id: GlobalId, header: &Header) {
+        let mangled = printable(self.module.name(id));
+        for parameter in &header.parameters {
+            let &Data::Record(record) = parameter.data.innermost() else {
+                continue;
+            };
+            let name = &self.names[self.records[record].name];
+            if mangled.contains('?') && !mangled.contains(&format!("{name}@")) {
+                let function = printable(unmangled(self.module.name(id)));
+                self.differs(format!(
+                    "the struct that {function} takes is called {name} here"
+                ));
+            }
+        }
     }
 
     fn passed_by_value(

@@ -54,9 +54,14 @@ impl Header {
     pub fn node_record(&mut self, unit: &mut Unit, port: usize) -> Option<Data> {
         let port = &mut self.node.ports[port];
         let stated = port.io.record.as_ref().filter(|record| record.size > 0)?;
+        // Ports whose structs have other attributes cannot share one.
+        let name = match port.io.flags.contains(NodeIoFlags::TRACK_RW_INPUT_SHARING) {
+            true => "TrackedRecord",
+            false => "Record",
+        };
         Some(
             port.record
-                .get_or_insert_with(|| opaque_record(unit, stated))
+                .get_or_insert_with(|| opaque_record(unit, name, stated))
                 .clone(),
         )
     }
@@ -114,7 +119,7 @@ impl Header {
 }
 
 /// A struct of the stated size and alignment, with the grid where it is said to be.
-fn opaque_record(unit: &mut Unit, stated: &NodeRecordType) -> Data {
+fn opaque_record(unit: &mut Unit, name: &str, stated: &NodeRecordType) -> Data {
     let mut accesses = Accesses::default();
     let mut grid_bytes = 0..0;
     if let Some(grid) = &stated.dispatch_grid {
@@ -137,7 +142,7 @@ fn opaque_record(unit: &mut Unit, stated: &NodeRecordType) -> Data {
             .extend(free.map(|start| (start, Scalar::new(Class::Uint, 64))));
     }
     let members = unit.inferred_members(&accesses, stated.size, Packing::Tight, "member", false);
-    Data::Record(unit.record(b"Record", members))
+    Data::Record(unit.record(name.as_bytes(), members))
 }
 
 /// Puts on a struct what the port says of it.

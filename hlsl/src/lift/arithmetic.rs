@@ -105,6 +105,10 @@ impl Lifter<'_, '_> {
         let wraps = sign.is_none() && scalar.is_integer();
         self.graph[result].looks_signed |=
             wraps && flags.has(OpFlags::NO_SIGNED_WRAP) && !flags.has(OpFlags::NO_UNSIGNED_WRAP);
+        let can_overflow = matches!(op, Llvm::ADD | Llvm::SUB | Llvm::MUL) && wraps;
+        if can_overflow && !flags.has(OpFlags::NO_SIGNED_WRAP) && result != left {
+            self.graph[result].may_overflow = true;
+        }
         let fields = if self.bitfields.is_empty() {
             None
         } else {

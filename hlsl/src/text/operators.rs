@@ -258,6 +258,7 @@ impl Writer<'_, '_> {
         let (code, scalar) = (self.code, self.scalar_of(target));
         let node = code.inline(value).filter(|node| {
             node.sign.is_none_or(|class| class == scalar.class)
+                && !(node.may_overflow && scalar.class == Class::Int)
                 && matches!(node.ty, Ty::Vector { .. })
         })?;
         let (Op::Binary(op), &[left, right]) = (node.op, &node.args[..]) else {

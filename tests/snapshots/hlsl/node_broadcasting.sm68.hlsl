@@ -10,7 +10,7 @@ struct Region {
     float member12[2];
 };
 
-struct [NodeTrackRWInputSharing] Record {
+struct [NodeTrackRWInputSharing] TrackedRecord {
     uint member0 : SV_DispatchGrid;
     uint unused4;
 };
@@ -30,7 +30,7 @@ RWBuffer<uint> totals : register(u0);
 void Survey(
     DispatchNodeInputRecord<Region> input,
     [MaxRecords(64)] [NodeID("Refine", 2)] NodeOutput<Tile> Refine,
-    [MaxRecordsSharedWith(Refine)] [NodeID("Gather")] NodeOutput<Record> Gather2,
+    [MaxRecordsSharedWith(Refine)] [NodeID("Gather")] NodeOutput<TrackedRecord> Gather2,
     uint3 dispatchThreadID : SV_DispatchThreadID)
 {
     uint threadBits = dispatchThreadID.x & 1;
