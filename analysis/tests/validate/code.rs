@@ -254,3 +254,28 @@ fn long_chains_of_blocks_pointers_and_metadata_need_little_stack() {
         .unwrap();
     assert_eq!(report.findings, []);
 }
+
+#[test]
+fn named_metadata_may_be_defined_only_once() {
+    let findings = with_module(FourCc::DXIL, |mut module, _| {
+        module
+            .named_metadata
+            .extend(module.named_metadata.last().copied());
+        written(&module)
+    });
+    assert!(
+        findings
+            .iter()
+            .any(|it| it.message.contains("defined twice")),
+        "{findings:?}"
+    );
+}
+
+#[test]
+fn a_kind_of_metadata_cannot_have_the_highest_number() {
+    let findings = with_module(FourCc::DXIL, |mut module, _| {
+        module.metadata_kinds[1].number = u32::MAX;
+        written(&module)
+    });
+    assert_malformed(&findings, "DXIL", "no kind of metadata");
+}

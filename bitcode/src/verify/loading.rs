@@ -35,6 +35,15 @@ impl<'a> Loader<'a> {
         if (module.attribute_groups.iter()).any(|group| group.attributes.is_empty()) {
             malformed!(self, Place::Module, "a group of attributes is empty");
         }
+        // LLVM's hash table keeps the two highest numbers for itself.
+        for kind in (module.metadata_kinds.iter()).filter(|it| it.number >= u32::MAX - 1) {
+            let number = kind.number;
+            malformed!(
+                self,
+                Place::Module,
+                "no kind of metadata can be number {number}"
+            );
+        }
         let ids = (0..module.metadata.len()).map(MetadataId::new);
         for (id, node) in ids.filter_map(|id| Some((id, module.debug_node(id)?))) {
             for (&(field, _), &value) in node.kind.fields().iter().zip(node.fields) {

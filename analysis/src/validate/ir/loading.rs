@@ -1,13 +1,15 @@
 //! What DXC refuses as it loads a module, although our reader keeps it.
 
-use dxil_base::error;
+use dxil_base::{error, text::printable};
 use dxil_bitcode::ir::Module;
 use dxil_bitcode::verify::Loader;
 use dxil_shader::Program;
+use smallvec::SmallVec;
 
 use crate::validate::{Context, Place, Rule};
 
 pub(super) fn check(cx: &Context) {
+    check_named_metadata(cx);
     if let Some((_, bitcode)) = cx.input.bitcode() {
         check_module(cx, cx.module, Place::Module);
         // The rest does not survive being put into a container.
@@ -15,6 +17,23 @@ pub(super) fn check(cx: &Context) {
     }
     for program in [Some(cx.program), cx.debug].into_iter().flatten() {
         check_part(cx, program);
+    }
+}
+
+/// LLVM joins the lists of one name, and the other rules see only the first.
+fn check_named_metadata(cx: &Context) {
+    let mut names: SmallVec<[_; 16]> = (cx.module.named_metadata.iter())
+        .map(|named| &cx.module[named.name])
+        .collect();
+    names.sort_unstable();
+    for pair in names.windows(2).filter(|pair| pair[0] == pair[1]) {
+        let name = printable(pair[0]);
+        report!(
+            cx,
+            Rule::META_WELL_FORMED,
+            Place::Module,
+            "!{name} is defined twice"
+        );
     }
 }
 

@@ -38,6 +38,17 @@ pub(super) fn check(cx: &Context) {
         check_ids(cx, list);
         check_registers(cx, list);
     }
+    for resource in resources.iter() {
+        let ty = cx.module.constant_type(resource.symbol);
+        if ty.is_some_and(|ty| cx.module[ty].pointee().is_none()) {
+            fail!(
+                cx,
+                resource,
+                META_WELL_FORMED,
+                "has a symbol that is no pointer"
+            );
+        }
+    }
     for view in resources.srvs.iter().chain(&resources.uavs) {
         check_kind(cx, view);
         check_element(cx, view);
