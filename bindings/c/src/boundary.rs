@@ -1,4 +1,4 @@
-//! The way in and out: null pointers, errors, panics and the stack.
+//! The way in and out: null pointers, errors and panics.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -7,10 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use dxil::ErrorKind;
 
 use crate::memory::{Storage, c_text, hand_over};
-
-/// The stack that each call runs on, so that the caller's may be of any size, or a fiber's. It is
-/// several times what the limits on nesting need, and pages that are not touched cost nothing.
-const STACK_SIZE: usize = 8 << 20;
+use crate::stack::on_own_stack;
 
 /// How a call went. Later releases may add failures.
 #[repr(C)]
@@ -99,8 +96,7 @@ pub unsafe fn answer<T>(
         Ok(())
     };
     let bug = |_| Err(Failure(DxilStatus::Internal, "a bug in dxil-tools".into()));
-    let on_own_stack = || stacker::grow(STACK_SIZE, work);
-    match catch_unwind(AssertUnwindSafe(on_own_stack)).unwrap_or_else(bug) {
+    match catch_unwind(AssertUnwindSafe(|| on_own_stack(work))).unwrap_or_else(bug) {
         Ok(()) => DxilStatus::Ok,
         Err(Failure(status, message)) => {
             // A thread that is ending has nowhere to keep it.

@@ -12,4 +12,6 @@ mod kinds;
 mod memory;
 mod reflect;
 mod shader;
+#[path = "../../stack.rs"]
+mod stack;
 mod validate;

@@ -1,6 +1,8 @@
 //! `dxil._native`: thin calls that give JSON, which `python/dxil` turns into typed records.
 
 mod run;
+#[path = "../../stack.rs"]
+mod stack;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -15,12 +17,9 @@ mod python {
     pyo3::import_exception!(dxil._errors, Error);
 }
 
-/// The stack that each call runs on. Python's threads have as little as 128 KiB on some systems.
-const STACK_SIZE: usize = 8 << 20;
-
 /// Does some work while other Python threads go on.
 fn without_gil<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
-    let done = py.detach(|| catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_SIZE, work))));
+    let done = py.detach(|| catch_unwind(AssertUnwindSafe(|| stack::on_own_stack(work))));
     match done {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(fault)) => Err(python::Error::new_err((
