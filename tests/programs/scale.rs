@@ -38,6 +38,11 @@ fn a_hundred_thousand_metadata_nodes() {
 }
 
 #[test]
+fn twenty_thousand_exports_that_call_each_other() {
+    every_program_takes(Shape::Functions, 20_000);
+}
+
+#[test]
 fn every_shape_that_the_benchmark_grows() {
     for shape in Shape::ALL {
         every_program_takes(shape, 100);

@@ -8,7 +8,7 @@ use crate::diff::{
 use dxil_base::{Result, limits::REFERENCE_STEPS};
 use dxil_bitcode::ir::GlobalId;
 use dxil_container::ShaderKind;
-use dxil_shader::{Program, derive::References, unmangled};
+use dxil_shader::{Program, call_graph::CallGraph, derive::References, unmangled};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeSet, rc::Rc};
 
@@ -21,7 +21,15 @@ struct Needs<'a> {
     imports: BTreeSet<&'a [u8]>,
     descriptors: Vec<heaps::Descriptor>,
     structs: Vec<structs::Use>,
+    /// The functions whose needs are not among these.
     callees: Vec<GlobalId>,
+}
+
+impl Needs<'_> {
+    fn count(&self) -> usize {
+        let of_bindings = self.resources.len() + self.imports.len() + self.descriptors.len();
+        of_bindings + self.structs.len() + self.callees.len()
+    }
 }
 
 /// A function that is called from outside, with the patch constant function that goes with it.
@@ -53,6 +61,7 @@ pub(super) fn compare(
         .by(|root| Some((root.stage, is_library.then(|| unmangled(root.name)))));
 
     let mut finders = each_side(|side| Finder::new(programs[side], side, pairing, is_library))?;
+    each_side(|side| finders[side].gather([&old, &new][side]))?;
     let mut structs = structs::Comparison::new(subjects, programs, options)?;
     for pair in pairs.finish() {
         let [Some(old), Some(new)] = pair else {
@@ -131,7 +140,7 @@ struct Finder<'a> {
     /// The number of each resource's pair, by its position and by its variable.
     numbers: FxHashMap<usize, usize>,
     variables: FxHashMap<GlobalId, usize>,
-    /// What each function itself needs.
+    /// What each function itself needs, and for a root also what its callees need.
     found: FxHashMap<GlobalId, Rc<Needs<'a>>>,
     steps: usize,
 }
@@ -154,17 +163,39 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn of_root(&mut self, root: &Root) -> Result<Needs<'a>> {
-        let mut all = Needs::default();
-        if let Some(function) = root.functions[0] {
-            all.structs = structs::of_signature(self.program.module(), function, root.stage);
+    /// Callees come first, so that a chain of exports is walked once and not once for each.
+    fn gather(&mut self, roots: &[Root]) -> Result<()> {
+        let is_root: FxHashSet<_> = roots.iter().filter_map(|root| root.functions[0]).collect();
+        for &function in CallGraph::new(self.program.module()).post_order() {
+            if is_root.contains(&function) {
+                let all = self.of_all(vec![function], Vec::new())?;
+                self.found.insert(function, all.into());
+            }
         }
-        let mut pending: Vec<_> = root.functions.into_iter().flatten().collect();
+        Ok(())
+    }
+
+    fn of_root(&mut self, root: &Root) -> Result<Needs<'a>> {
+        let module = self.program.module();
+        let given = root.functions[0].map(|it| structs::of_signature(module, it, root.stage));
+        let functions = root.functions.into_iter().flatten().collect();
+        self.of_all(functions, given.unwrap_or_default())
+    }
+
+    /// What some functions and their callees need, after `structs`.
+    fn of_all(
+        &mut self,
+        mut pending: Vec<GlobalId>,
+        structs: Vec<structs::Use>,
+    ) -> Result<Needs<'a>> {
+        let mut all = Needs {
+            structs,
+            ..Needs::default()
+        };
         let mut seen: FxHashSet<_> = pending.iter().copied().collect();
         while let Some(function) = pending.pop() {
             let own = self.of_function(function)?;
-            self.steps += own.resources.len() + own.imports.len() + own.callees.len();
-            self.steps += own.descriptors.len() + own.structs.len();
+            self.steps += own.count();
             REFERENCE_STEPS.check(self.steps)?;
             all.resources.extend(&own.resources);
             all.imports.extend(&own.imports);
@@ -172,6 +203,10 @@ impl<'a> Finder<'a> {
             all.structs.extend(&own.structs);
             pending.extend(own.callees.iter().filter(|&&callee| seen.insert(callee)));
         }
+        all.descriptors.sort_unstable();
+        all.descriptors.dedup();
+        let mut distinct = FxHashSet::default();
+        all.structs.retain(|&it| distinct.insert(it));
         Ok(all)
     }
 

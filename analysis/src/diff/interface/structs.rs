@@ -199,10 +199,8 @@ impl<'a> Comparison<'a> {
         diff: &mut Diff,
     ) -> Result<(), Failure> {
         let [old, new] = [0, 1].map(|side| {
-            let mut seen = FxHashSet::default();
-            let distinct = uses[side].iter().filter(|it| seen.insert(**it));
             let named = |it: &Use| (*it, self.structs[side].name(it.ty));
-            distinct.map(named).collect::<Vec<_>>()
+            uses[side].iter().map(named).collect::<Vec<_>>()
         });
         let pairs = Pairs::of([&old, &new])
             .by(|(it, name)| Some((it.role, it.receiver, *name)))
