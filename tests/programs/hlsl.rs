@@ -80,3 +80,31 @@ fn a_high_level_module_is_refused_by_name() {
         .says(&["high-level"]);
     assert_eq!(outcome.text(), "");
 }
+
+#[test]
+fn a_vector_of_one_lane_is_read_as_a_scalar() {
+    let outcome = run("dxil-dump", ["--hlsl", "declarations/members.apart.dxil"]);
+    (outcome.exits(0)).says(&["float1 threshold;", "threshold.x > 0.5 ?"]);
+}
+
+#[test]
+fn a_payloads_member_that_no_stage_touches_has_empty_qualifiers() {
+    let outcome = run("dxil-dump", ["--hlsl", "declarations/members.apart.dxil"]);
+    (outcome.exits(0)).says(&["int spare : read() : write();", "Inner inner;"]);
+}
+
+#[test]
+fn entry_points_of_one_name_are_refused() {
+    let outcome = run("dxil-dump", ["--hlsl", "declarations/members.renamed.dxil"]);
+    (outcome.exits(2)).says(&["a second entry point that is called shade"]);
+}
+
+#[test]
+fn an_index_is_found_where_the_compiler_has_folded_its_stride_away() {
+    let outcome = run("dxil-dump", ["--hlsl", "declarations/members.apart.dxil"]);
+    (outcome.exits(0)).says(&[
+        "joints[0].rows[input.n & 3]",
+        "joints[1].rows[(input.n > 7 ? 0u : 1u) * 3]",
+        "joints[2].weights[(input.n >> 3) & 1]",
+    ]);
+}

@@ -39,6 +39,8 @@ pub struct Number {
     pub vector_stride: u32,
     /// The name of its type where that says more than `ty`, as `unorm float` does.
     pub spelling: Option<Symbol>,
+    /// Whether it is declared as `float1` is, which `ty` takes for a scalar and `?:` does not.
+    pub is_vector_of_one: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +71,7 @@ impl Number {
             is_row_major: false,
             vector_stride: 0,
             spelling: None,
+            is_vector_of_one: false,
         }
     }
 

@@ -61,7 +61,11 @@ impl<'a> Unit<'a> {
             .map(|annotation| (described.module().name(annotation.function), annotation))
             .collect();
         for (_, entry) in self.program.shaders()? {
-            self.linked_name(unmangled(&module[entry.name]));
+            let name = unmangled(&module[entry.name]);
+            if self.functions.names.contains_key(name) {
+                refuse!("a second entry point that is called {}", printable(name));
+            }
+            self.linked_name(name);
         }
         for (id, _) in module
             .bodies()

@@ -13,6 +13,8 @@ use dxil_shader::{Program, struct_name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
+const PAYLOAD: &str = "[raypayload] ";
+
 pub struct Layouts<'a> {
     sizes: DataLayout<'a>,
     structs: Structs<'a>,
@@ -177,13 +179,14 @@ impl<'a> Unit<'a> {
             .get(name)
             .map_or(&[][..], |payload| &payload.fields);
         for (member, field) in members.iter_mut().zip(fields) {
-            let Some(stages) = field
-                .access
-                .filter(|access| !access.is_empty())
-                .map(|access| access.stages())
-            else {
+            // A payload inside another has its own qualifiers. Any other member needs them, even empty.
+            let is_payload =
+                matches!(member.data, Data::Record(id) if self.records[id].attribute == PAYLOAD);
+            let access = field.access.unwrap_or_default();
+            if is_payload && access.is_empty() {
                 continue;
-            };
+            }
+            let stages = access.stages();
             let readers: Vec<_> = stages
                 .iter()
                 .filter(|(_, reads, _)| *reads)
@@ -202,7 +205,7 @@ impl<'a> Unit<'a> {
         }
         let id = self.record(name, members);
         if !fields.is_empty() {
-            self.records[id].attribute = "[raypayload] ";
+            self.records[id].attribute = PAYLOAD;
         }
         id
     }
@@ -340,6 +343,7 @@ impl<'a> Unit<'a> {
             is_row_major: shape.row_major == Some(true),
             vector_stride: shape.matrix_stride.unwrap_or(0),
             spelling: (ty.text(&self.names) != type_name).then(|| self.names.add(type_name)),
+            is_vector_of_one: ty.is_scalar() && type_name.ends_with('1'),
         })
     }
 }

@@ -16,6 +16,7 @@ mod rays;
 mod reinterpret;
 mod stages;
 mod stores;
+mod strides;
 mod sum;
 mod textures;
 mod uses;
@@ -98,6 +99,8 @@ struct Lifter<'u, 'a> {
     last_stores: Option<stores::LastStores>,
     /// The descriptors from a heap, by the handle that is annotated, its type, and the block.
     descriptors: FxHashMap<(Value, ResourceType, u32), Lifted>,
+    /// The instruction of each phi, which knows its operands before the graph does.
+    phis: FxHashMap<NodeId, InstructionId>,
     /// The fields of each integer that has been put together from some.
     bitfields: FxHashMap<NodeId, Vec<bitfields::Bitfield>>,
     /// Whether a comparison without `fast` is `precise`. Some compilers mark none.
@@ -130,6 +133,7 @@ pub fn function<'a>(
         outputs: Default::default(),
         last_stores: None,
         descriptors: FxHashMap::default(),
+        phis: FxHashMap::default(),
         bitfields: FxHashMap::default(),
         marks_comparisons: body.instructions.iter().any(arithmetic::is_fast_comparison),
     };

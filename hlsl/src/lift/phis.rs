@@ -29,7 +29,9 @@ impl Lifter<'_, '_> {
         }
         self.graph.cursor.position = 0;
         if let Ok(ty) = self.ty(ty) {
-            return Ok(self.graph.pure(Op::Phi, ty, &[]).into());
+            let phi = self.graph.pure(Op::Phi, ty, &[]);
+            self.phis.insert(phi, self.current);
+            return Ok(phi.into());
         }
         if module[ty].members().is_empty() {
             refuse!(

@@ -35,12 +35,14 @@ pub enum Spot {
 
 impl Lifter<'_, '_> {
     /// Goes down to a scalar, or else to what has at most `size` bytes.
-    pub(super) fn locate(
-        &mut self,
-        root: &Root,
-        mut offset: Sum,
-        size: Option<u64>,
-    ) -> Result<Spot> {
+    pub(super) fn locate(&mut self, root: &Root, offset: Sum, size: Option<u64>) -> Result<Spot> {
+        self.descend(root, offset.clone(), size).or_else(|refusal| {
+            let offset = self.with_strides(offset);
+            self.descend(root, offset, size).map_err(|_| refusal)
+        })
+    }
+
+    fn descend(&mut self, root: &Root, mut offset: Sum, size: Option<u64>) -> Result<Spot> {
         let (mut place, mut data, whole) = (root.place, root.data.clone(), offset.constant);
         loop {
             let fits = size.is_some_and(|size| u64::from(data.size(&self.unit.records)) <= size);
@@ -146,7 +148,11 @@ impl Lifter<'_, '_> {
         }
     }
 
-    fn spot_in(&mut self, place: NodeId, number: Number, mut offset: Sum) -> Option<Spot> {
+    fn spot_in(&mut self, mut place: NodeId, number: Number, mut offset: Sum) -> Option<Spot> {
+        if number.is_vector_of_one {
+            let lane = Op::Member(self.unit.names.add("x"));
+            place = self.graph.pure(lane, number.ty, &[place]);
+        }
         if offset.terms.is_empty() {
             let (lane, byte) = number.lane_at(offset.constant.try_into().ok()?)?;
             return Some(Spot::Lane { place, lane, byte });

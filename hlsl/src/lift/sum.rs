@@ -1,13 +1,13 @@
 //! An offset as a sum, so that it can be shared out among the arrays on the way to a member.
 
-use crate::graph::{BinaryOp, Graph, NodeId, Op};
+use crate::graph::{BinaryOp, Graph, NodeId, Op, UnaryOp};
 use crate::types::Scalar;
 use smallvec::{SmallVec, smallvec};
 
 /// The additions that are undone in one sum. What is behind them stays one term.
 const MOST_STEPS: u32 = 8;
 /// No buffer has a larger stride, and such a factor can be scaled once more without overflow.
-const MOST_FACTOR: i64 = 1 << 24;
+pub(super) const MOST_FACTOR: i64 = 1 << 24;
 
 /// A constant, plus values that are each multiplied by a positive constant.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,12 @@ impl Sum {
                 .map(|sum| sum.plus(bits)),
             (BinaryOp::Multiply, Some(factor @ 1..MOST_FACTOR)) => Some(Self::term(left, factor)),
             (BinaryOp::ShiftLeft, Some(amount @ 0..24)) => Some(Self::term(left, 1 << amount)),
+            // The compiler multiplies a bit by masking its negation.
+            (BinaryOp::And, Some(factor @ 1..MOST_FACTOR)) => {
+                let [bit] = graph.operands(left, Op::Unary(UnaryOp::Negate))?;
+                let [_, mask] = graph.operands(bit, Op::Binary(BinaryOp::And))?;
+                (graph.bits(mask) == Some(1)).then(|| Self::term(bit, factor))
+            }
             _ => None,
         }
     }
@@ -126,7 +132,7 @@ impl Sum {
     }
 }
 
-fn greatest_divisor(one: i64, other: i64) -> i64 {
+pub(super) fn greatest_divisor(one: i64, other: i64) -> i64 {
     if other == 0 {
         one
     } else {
