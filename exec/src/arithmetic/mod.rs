@@ -89,10 +89,11 @@ impl Function {
     }
 
     /// The operands as numbers, if the function takes floats.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reals(self, [a, b, c, _]: Operands, denormals: Denormals) -> [f64; 3] {
+        let real = |bits| self.operand.to_real(bits, denormals);
         match self.operator {
-            Operator::Float(_) => [a, b, c].map(|bits| self.operand.to_real(bits, denormals)),
+            Operator::Float(_) => [real(a), real(b), real(c)],
             _ => [0.0; 3],
         }
     }
@@ -138,10 +139,11 @@ impl Function {
     }
 
     /// Why LLVM leaves the result undefined, if it does. [`Self::apply`] gives what Direct3D does.
+    #[inline]
     pub(crate) fn undefined_for(self, operands: Operands) -> Option<&'static str> {
         match self.operator {
             Operator::Integer(operator) => operator.undefined_for(self.operand, operands),
-            Operator::Float(operator) => {
+            Operator::Float(operator) if !self.result.is_float() => {
                 let real = self.operand.to_real(operands[0], Denormals::Preserve);
                 operator.undefined_for(self.result, real)
             }

@@ -69,10 +69,10 @@ impl Scalar {
     }
 
     /// The number that a float's bits stand for. Only 32-bit denormals are ever flushed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_real(self, bits: u64, denormals: Denormals) -> f64 {
         match self {
-            Self::F16 => f16::from_bits(bits as u16).to_f32().into(),
+            Self::F16 => half_to_real(bits),
             Self::F32 => f32::from_bits(denormals.flush(bits as u32)).into(),
             _ => f64::from_bits(bits),
         }
@@ -88,16 +88,29 @@ impl Scalar {
     }
 
     /// The bits of the nearest float. Processors differ in the NaNs they make, so there is one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn round(self, real: f64, denormals: Denormals) -> u64 {
         match self {
-            Self::F16 if real.is_nan() => 0x7e00,
-            Self::F16 => f16::from_f32(rounded_to_odd(real)).to_bits().into(),
+            Self::F16 => round_to_half(real),
             Self::F32 if real.is_nan() => CANONICAL_NAN.into(),
             Self::F32 => denormals.flush((real as f32).to_bits()).into(),
             _ if real.is_nan() => 0x7ff8_0000_0000_0000,
             _ => real.to_bits(),
         }
+    }
+}
+
+// Halves are rare, and inlined they would keep floats from being so.
+#[inline(never)]
+fn half_to_real(bits: u64) -> f64 {
+    f16::from_bits(bits as u16).to_f32().into()
+}
+
+#[inline(never)]
+fn round_to_half(real: f64) -> u64 {
+    match real.is_nan() {
+        true => 0x7e00,
+        false => f16::from_f32(rounded_to_odd(real)).to_bits().into(),
     }
 }
 

@@ -143,7 +143,7 @@ impl Evaluator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(
         self,
         function: Function,
@@ -162,7 +162,8 @@ impl Evaluator {
             }
             _ => {}
         }
-        let bits = operands.map(|operand| operand.bits);
+        let [a, b, c, d] = operands;
+        let bits = [a.bits, b.bits, c.bits, d.bits];
         let mut reals = function.reals(bits, self.denormals);
         if self.precision != Precision::Declared && function.operand.is_float() {
             for (real, operand) in reals.iter_mut().zip(operands) {
@@ -204,7 +205,7 @@ impl Evaluator {
 
     /// The same result is always moved alike, so that what is equal stays equal.
     /// `cancelled` is the size of what was added, where another order would have rounded at that size.
-    #[inline]
+    #[inline(always)]
     fn jittered(self, function: Function, real: f64, cancelled: Option<f64>) -> f64 {
         let Precision::Jittered(seed) = self.precision else {
             return real;
@@ -240,6 +241,7 @@ fn cancelled(function: Function, [a, b, _]: [f64; 3], sum: f64) -> Option<f64> {
 
 /// The shadow of a result of which some operand is undefined. Masks and shifts are followed bit by
 /// bit, since that is how a bit field is set in a struct that is still uninitialised.
+#[cold]
 fn spread(function: Function, operands: &[Datum; 4]) -> Shadow {
     let [a, b, ..] = *operands;
     let (of_a, of_b) = (a.shadow.undefined, b.shadow.undefined);

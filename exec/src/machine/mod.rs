@@ -268,20 +268,37 @@ impl<'a> Machine<'a> {
         inputs: &[Component],
         output: Component,
     ) {
-        let operands: [Component; 4] =
-            std::array::from_fn(|n| inputs.get(n).copied().unwrap_or_default());
+        if self.registers.has_shadows() {
+            return self.compute_with_shadows(function, is_fast, inputs, output);
+        }
+        let mut operands = [0; 4];
         for lane in self.schedule.active.iter() {
-            if self.registers.has_shadows() {
-                let operands = operands.map(|operand| self.registers.read(operand, lane));
-                let result =
-                    (self.evaluator).evaluate(function, is_fast, &operands, self.event(lane));
-                self.registers.write(output, lane, result);
-                self.has_overflowed |= is_fast && function.overflows(operands.map(|it| it.bits));
-            } else {
-                let operands = operands.map(|operand| self.registers.get(operand, lane));
-                let result = function.apply(operands, self.code.denormals);
-                self.registers.set(output, lane, result);
+            for (operand, &input) in operands.iter_mut().zip(inputs) {
+                *operand = self.registers.get(input, lane);
             }
+            let result = function.apply(operands, self.code.denormals);
+            self.registers.set(output, lane, result);
+        }
+    }
+
+    #[inline(never)]
+    fn compute_with_shadows(
+        &mut self,
+        function: Function,
+        is_fast: bool,
+        inputs: &[Component],
+        output: Component,
+    ) {
+        let may_overflow = is_fast && !function.operand.is_float();
+        let mut operands = [Datum::default(); 4];
+        for lane in self.schedule.active.iter() {
+            for (operand, &input) in operands.iter_mut().zip(inputs) {
+                *operand = self.registers.read(input, lane);
+            }
+            let result = (self.evaluator).evaluate(function, is_fast, &operands, self.event(lane));
+            self.registers.write(output, lane, result);
+            self.has_overflowed |=
+                may_overflow && function.overflows([operands[0].bits, operands[1].bits, 0, 0]);
         }
     }
 
