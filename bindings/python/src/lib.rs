@@ -7,7 +7,7 @@ mod stack;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dxil::edit::{Edit, Edited, Strip};
-use dxil::reflect::Document;
+use dxil::reflect::{Descriptor, Document, Resource};
 use dxil::validate::{self, Policy, RuleSet};
 use dxil::{Error, ErrorKind, Result};
 use pyo3::prelude::*;
@@ -64,6 +64,29 @@ struct DiffOptions {
     ignore_shader_model: bool,
 }
 
+/// The members of a [`Resource`] that say what it is and where it is bound.
+#[derive(serde::Serialize)]
+struct Binding<'a> {
+    name: Option<&'a str>,
+    space: u32,
+    register: u32,
+    count: Option<u32>,
+    #[serde(flatten)]
+    descriptor: &'a Descriptor,
+}
+
+impl<'a> Binding<'a> {
+    fn of(resource: &'a Resource) -> Self {
+        Self {
+            name: resource.name.as_deref(),
+            space: resource.space,
+            register: resource.register,
+            count: resource.count,
+            descriptor: &resource.descriptor,
+        }
+    }
+}
+
 #[pyclass(frozen, module = "dxil._native")]
 struct Shader(dxil::Shader);
 
@@ -87,6 +110,14 @@ impl Shader {
 
     fn hlsl(&self, py: Python<'_>) -> PyResult<String> {
         without_gil(py, || self.0.hlsl())
+    }
+
+    fn bindings(&self, py: Python<'_>) -> PyResult<String> {
+        without_gil(py, || {
+            let resources = self.0.reflection()?.resources.iter();
+            let bindings: Vec<_> = resources.map(Binding::of).collect();
+            to_json(serde_json::to_string(&bindings))
+        })
     }
 
     fn reflection(&self, py: Python<'_>, file: &str) -> PyResult<String> {

@@ -30,6 +30,18 @@ def test_reflection_has_the_json_as_attributes():
         _ = tint.strife
 
 
+@pytest.mark.parametrize("path", [DECAL, "fixtures/forward_pbr.basic.dxil"])
+def test_bindings_that_are_read_first_are_those_of_the_whole(path):
+    names = ["name", "class", "kind", "space", "register", "count", "stride", "id"]
+    resources = dxil.Shader(path).reflection().resources
+    whole = dxil.Shader(path).reflection().to_dict()["resources"]
+    assert len(whole) > 1
+    assert [[getattr(it, name) for name in names] for it in resources] == [
+        [it.get(name) for name in names] for it in whole
+    ]
+    assert [it.to_dict() for it in resources] == whole
+
+
 def test_the_classes_have_the_fields_of_the_schema():
     schema = json.loads(Path("docs/reflection.schema.json").read_text())
     for name, described in {"Reflection": schema, **schema["$defs"]}.items():

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from dxil import _native, _run, reflect, results
+from dxil import _native, _reflection, _run, reflect, results
 from dxil._errors import EditWarning, Error
 from dxil._record import Record
 from dxil._run import Outcome, Sampler
@@ -62,7 +62,7 @@ class Shader:
 
     def reflection(self) -> reflect.Reflection:
         """Its bindings, layouts, signatures and properties."""
-        return reflect.Reflection(json.loads(self._native.reflection(self._file)))
+        return _reflection.of(self._native, self._file)
 
     def validate(
         self,

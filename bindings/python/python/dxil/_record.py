@@ -2,6 +2,7 @@
 
 import functools
 import typing
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 
@@ -11,18 +12,24 @@ class Record:
     Members become records when they are first read, so a large result costs only what is used.
     """
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self._fields = fields
+    def __init__(
+        self, fields: dict[str, Any], whole: Callable[[], dict[str, Any]] | None = None
+    ) -> None:
+        """If `fields` are only some of the object's, `whole` gives them all."""
+        self._fields, self._whole = fields, whole
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON itself, with any field that is newer than these classes."""
-        return self._fields
+        return self._fields if self._whole is None else self._whole()
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        return type(self), (self.to_dict(),)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and self._fields == other._fields
+        return isinstance(other, Record) and self.to_dict() == other.to_dict()
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in self._fields.items())
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.to_dict().items())
         return f"{type(self).__name__}({fields})"
 
     def __dir__(self) -> list[str]:
@@ -34,9 +41,10 @@ class Record:
 
         def __getattr__(self, name: str) -> Any:
             members = _members(type(self))
-            if name not in members and (name.startswith("_") or name not in self._fields):
+            if name not in members and (name.startswith("_") or name not in self.to_dict()):
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-            value = self._fields.get(name.removesuffix("_"))
+            key = name.removesuffix("_")
+            value = self._fields[key] if key in self._fields else self.to_dict().get(key)
             kind = members.get(name)
             if kind is not None and value is not None:
                 value = [kind(item) for item in value] if isinstance(value, list) else kind(value)
