@@ -1,10 +1,11 @@
 //! A program's way in and out.
 
-use std::{ffi::OsString, process::ExitCode, thread};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode, thread};
 
 use clap::{Args, FromArgMatches, Parser};
+use dxil_base::limits::STACK_SIZE;
 
-use crate::{Common, Inputs, Pdbs, Run, Status, ordered::STACK_SIZE, wildcards};
+use crate::{Common, Inputs, Pdbs, Run, Status, wildcards};
 
 /// Parses the command line as `A`, which must flatten [`Common`] and may flatten [`Inputs`] and
 /// [`Pdbs`], and runs `body`. The exit status is the worst that was reported.
@@ -14,20 +15,45 @@ pub fn main<A: Parser + 'static>(body: fn(A, &mut Run)) -> ExitCode {
 
 /// As [`main`], with each argument passed through `respell` first.
 pub fn main_with<A: Parser + 'static>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode {
+    on_large_stack(move || {
+        let arguments = wildcards::arguments().into_iter().map(respell);
+        parse_and_run(arguments.collect(), body)
+    })
+}
+
+/// As [`main`], but a command line of nothing but paths goes to `of_paths`. Building the parser
+/// takes longer than listing a small shader.
+pub fn main_of_paths<A: Parser + 'static>(
+    of_paths: fn(Vec<PathBuf>) -> A,
+    body: fn(A, &mut Run),
+) -> ExitCode {
+    on_large_stack(move || {
+        let arguments = wildcards::arguments();
+        let is_path = |it: &OsString| it.as_encoded_bytes().first().is_some_and(|&it| it != b'-');
+        if arguments.len() < 2 || !arguments[1..].iter().all(is_path) {
+            return parse_and_run(arguments, body);
+        }
+        let paths = arguments.into_iter().skip(1).map(PathBuf::from);
+        let mut run = Run::new(&Common::default());
+        body(of_paths(paths.collect()), &mut run);
+        run.finish()
+    })
+}
+
+fn on_large_stack(work: impl Fn() -> ExitCode + Copy + Send + 'static) -> ExitCode {
     if !cfg!(windows) {
-        return parse_and_run(respell, body);
+        return work();
     }
     // Windows gives the first thread 1 MB of stack, less than the limits on nesting allow for.
-    let thread = thread::Builder::new().stack_size(STACK_SIZE);
-    match thread.spawn(move || parse_and_run(respell, body)) {
+    match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::from(2)),
-        Err(_) => parse_and_run(respell, body),
+        Err(_) => work(),
     }
 }
 
 type Respell = fn(OsString) -> OsString;
 
-fn parse_and_run<A: Parser>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode {
+fn parse_and_run<A: Parser>(arguments: Vec<OsString>, body: fn(A, &mut Run)) -> ExitCode {
     let command = || A::command().version(env!("CARGO_PKG_VERSION"));
     let mut parser = command();
     let [has_inputs, has_pdbs] = [Inputs::group_id(), Pdbs::group_id()].map(|id| {
@@ -35,9 +61,11 @@ fn parse_and_run<A: Parser>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode
             .get_groups()
             .any(|group| Some(group.get_id()) == id.as_ref())
     });
-    let matches = parser.try_get_matches_from_mut(wildcards::arguments().into_iter().map(respell));
+    let matches = parser.try_get_matches_from_mut(arguments);
     let mut matches = matches.unwrap_or_else(|error| error.exit());
-    let common = Common::from_arg_matches(&matches);
+    // Reading flags takes them out, and `A` has these too.
+    let mut shared = matches.clone();
+    let common = Common::from_arg_matches_mut(&mut shared);
     let common = common.unwrap_or_else(|error| error.exit());
     let mut run = Run::new(&common);
     if let Some(shell) = common.completions {
@@ -51,10 +79,12 @@ fn parse_and_run<A: Parser>(respell: Respell, body: fn(A, &mut Run)) -> ExitCode
         });
     } else {
         if has_inputs {
-            run.choose(Inputs::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()));
+            run.choose(
+                Inputs::from_arg_matches_mut(&mut shared).unwrap_or_else(|error| error.exit()),
+            );
         }
         if has_pdbs {
-            let pdbs = Pdbs::from_arg_matches(&matches);
+            let pdbs = Pdbs::from_arg_matches_mut(&mut shared);
             run.search_for_pdbs(pdbs.unwrap_or_else(|error| error.exit()));
         }
         let arguments = A::from_arg_matches_mut(&mut matches);

@@ -168,7 +168,8 @@ impl Entry {
 
 impl Member {
     fn named(path: &Path) -> Option<Self> {
-        let text = path.to_str().filter(|text| text.contains([':', '@']))?;
+        memchr::memchr2(b':', b'@', path.as_os_str().as_encoded_bytes())?;
+        let text = path.to_str()?;
         let is_plain = |name: &str| {
             (name.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"_@.".contains(&byte))
         };

@@ -9,7 +9,7 @@ use globset::Glob;
 use crate::{filter, shard::Shard};
 
 /// The flags that every program takes.
-#[derive(Args, Debug)]
+#[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Common options", about = None, long_about = None)]
 pub struct Common {
     /// When to use colour; `auto` means on a terminal, unless NO_COLOR is set
@@ -34,7 +34,7 @@ pub struct Common {
 }
 
 /// The flags of a program that takes many shaders. Its paths are needed only without `files_from`.
-#[derive(Args, Debug)]
+#[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Input", about = None, long_about = None)]
 pub struct Inputs {
     /// Also look for containers inside any file, such as an executable, a pack or a cache
@@ -55,7 +55,7 @@ pub struct Inputs {
 }
 
 /// The flag of a program that shows names, layouts or source lines.
-#[derive(Args, Debug)]
+#[derive(Args, Debug, Default)]
 #[command(next_help_heading = "Input", about = None, long_about = None)]
 pub struct Pdbs {
     /// Take names, layouts and source lines from each shader's PDB in DIR; can be repeated

@@ -24,7 +24,7 @@ mod shard;
 mod walk;
 mod wildcards;
 
-pub use cli::{main, main_with};
+pub use cli::{main, main_of_paths, main_with};
 pub use entry::Entry;
 pub use flags::{Common, Inputs, Pdbs};
 pub use open::Opened;

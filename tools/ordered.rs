@@ -2,18 +2,18 @@
 
 use std::{
     collections::BTreeMap,
+    num::NonZeroUsize,
     sync::{
         Condvar, Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
+    thread,
 };
 
+use dxil_base::limits::STACK_SIZE;
 use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::Report;
-
-/// Stack for each thread: several times what the limits on nesting need in a debug build.
-pub(crate) const STACK_SIZE: usize = 8 << 20;
 
 /// Behind one slow item, workers stop once this many reports, or bytes, are waiting.
 const MOST_WAITING: usize = 1024;
@@ -58,6 +58,12 @@ impl<T, D: FnMut(usize, &Report, T)> Queue<T, D> {
     fn is_full(&self) -> bool {
         self.waiting.len() >= MOST_WAITING || self.waiting_bytes >= MOST_WAITING_BYTES
     }
+}
+
+/// What `--jobs` says, or else the number of cores.
+pub(crate) fn count_of_jobs(jobs: Option<NonZeroUsize>) -> usize {
+    let jobs = jobs.or_else(|| thread::available_parallelism().ok());
+    jobs.map_or(1, usize::from)
 }
 
 /// Calls `work` for each index below `count` on `threads` threads, each with its own `S`, and

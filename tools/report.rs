@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    num::NonZeroUsize,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
@@ -14,6 +15,8 @@ use dxil_base::{
     text::{Put, printable},
 };
 use serde::Serialize;
+
+use crate::ordered::count_of_jobs;
 
 /// Output is gathered into writes of about this size.
 pub(crate) const WRITE_SIZE: usize = 1 << 16;
@@ -46,6 +49,8 @@ pub struct Report {
     coloured: bool,
     /// Whether this is the run's only report, and its bytes go to standard output as they are.
     pub(crate) is_direct: bool,
+    /// The threads that this piece of work has to itself; by default, one for each core.
+    pub(crate) jobs: Option<NonZeroUsize>,
 }
 
 /// A line for standard error.
@@ -82,6 +87,13 @@ impl Report {
     /// Whether styles will be shown, and so are worth working out.
     pub fn coloured(&self) -> bool {
         self.coloured
+    }
+
+    /// A function that counts the threads which this piece of work may use. Counting the cores
+    /// reads files, so it waits until somebody asks.
+    pub fn threads(&self) -> impl Fn() -> usize + use<> {
+        let jobs = self.jobs;
+        move || count_of_jobs(jobs)
     }
 
     /// A function that may print and empty [`out`](Self::out) as it grows, so that a long text

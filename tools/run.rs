@@ -5,12 +5,18 @@ use std::{
     path::{Path, PathBuf},
     process::ExitCode,
     sync::Arc,
-    thread,
 };
 
 use crate::{
-    Common, Entry, Inputs, Opened, Pdbs, Reader, Report, Status, console::Console, entry::Opening,
-    filter::Filter, ordered::in_order, pdbs::PdbDirectories, replace::save, scan, shard::Shard,
+    Common, Entry, Inputs, Opened, Pdbs, Reader, Report, Status,
+    console::Console,
+    entry::Opening,
+    filter::Filter,
+    ordered::{count_of_jobs, in_order},
+    pdbs::PdbDirectories,
+    replace::save,
+    scan,
+    shard::Shard,
     walk::walk,
 };
 
@@ -96,8 +102,7 @@ impl Run {
 
     /// How many threads may work at once.
     pub fn jobs(&self) -> usize {
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
-        jobs.map_or(1, usize::from)
+        count_of_jobs(self.jobs)
     }
 
     /// Shows how far one long piece of work has got, on a terminal.
@@ -216,6 +221,10 @@ impl Run {
             0 | 1 => 1,
             count => count.min(self.jobs()),
         };
+        let jobs = match items.len() {
+            1 => self.jobs,
+            _ => Some(NonZeroUsize::MIN),
+        };
         let console = &mut self.console;
         let is_direct = items.len() == 1 && !console.for_display;
         if is_direct {
@@ -227,7 +236,7 @@ impl Run {
             threads,
             console.coloured,
             |index, state, report| {
-                report.is_direct = is_direct;
+                (report.is_direct, report.jobs) = (is_direct, jobs);
                 report.surviving(|report| work(&items[index], state, report))
             },
             |index, report, value| {

@@ -150,3 +150,7 @@ limits! {
     /// Results in one SARIF log, as GitHub allows. The rest, warnings first, are counted.
     SARIF_RESULTS = 25_000;
 }
+
+/// Stack for each thread: several times what the limits on nesting need in a debug build.
+#[doc(hidden)]
+pub const STACK_SIZE: usize = 8 << 20;

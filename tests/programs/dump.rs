@@ -35,10 +35,25 @@ fn the_listing_is_dxcs() {
 fn a_long_listing_that_is_printed_as_it_grows_is_the_same_text() {
     let scratch = Scratch::new();
     let file = scratch.write("long", Shape::Instructions.bitcode(20_000, 1));
-    let alone = dump([&file]).exits(0).stdout;
     let twice = dump(["--no-filename", &file, &file]).exits(0).stdout;
-    assert!(alone.len() > 1 << 18);
-    same_text("long", &alone.repeat(2), &twice);
+    for jobs in ["1", "3"] {
+        let alone = dump(["--jobs", jobs, &file]).exits(0).stdout;
+        assert!(alone.len() > 1 << 18);
+        same_text("long", &alone.repeat(2), &twice);
+    }
+}
+
+#[test]
+fn paths_alone_mean_what_the_parser_makes_of_them() {
+    let (file, folder) = ("forms/decal.dxil", "forms");
+    for paths in [&[file][..], &[folder], &[file, "missing", file], &[""]] {
+        let [alone, parsed] =
+            [&[][..], &["--"]].map(|start| run("dxil-dump", [start, paths].concat()));
+        assert_eq!(
+            (alone.status, alone.stdout, alone.stderr),
+            (parsed.status, parsed.stdout, parsed.stderr)
+        );
+    }
 }
 
 #[test]

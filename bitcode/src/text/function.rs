@@ -1,9 +1,9 @@
 //! A function's body: the labels of its values, and its blocks.
 
 use super::labels::{Label, Labels};
-use super::{Comment, Printer, is_full, names::Scope, put_list};
+use super::{Comment, Printer, names::Scope, put_list};
 use crate::ir::*;
-use dxil_base::text::Put;
+use dxil_base::{limits::OUTPUT_SIZE, text::Put};
 use rustc_hash::FxHashMap;
 
 /// The column at which a block's predecessors are listed.
@@ -221,21 +221,35 @@ impl<'a> FunctionPrinter<'a> {
             let incoming;
             (incoming, rest) = rest.split_at(rest.iter().take_while(|e| e.to == id).count());
             self.label_line(out, id, incoming);
-            for index in self.body[id].instructions.indices() {
-                let id = InstructionId::new(index);
-                if is_full(out) {
-                    return;
-                }
-                if !self.printer.is_stripped_call(&self.body[id]) {
-                    self.instruction(out.put("  "), id);
-                    comment(self, id, out);
-                    out.push(b'\n');
-                }
+            let instructions = self.body[id].instructions.indices();
+            if !self.lines(out, instructions, comment, OUTPUT_SIZE.max) {
+                return;
             }
         }
     }
 
-    fn label_line(&self, out: &mut Vec<u8>, id: BlockId, incoming: &[Edge]) {
+    /// Prints instructions until `out` has over `most` bytes, and says whether that was all.
+    pub(super) fn lines(
+        &self,
+        out: &mut Vec<u8>,
+        instructions: std::ops::Range<usize>,
+        comment: &mut Comment,
+        most: usize,
+    ) -> bool {
+        for id in instructions.map(InstructionId::new) {
+            if out.len() > most {
+                return false;
+            }
+            if !self.printer.is_stripped_call(&self.body[id]) {
+                self.instruction(out.put("  "), id);
+                comment(self, id, out);
+                out.push(b'\n');
+            }
+        }
+        true
+    }
+
+    pub(super) fn label_line(&self, out: &mut Vec<u8>, id: BlockId, incoming: &[Edge]) {
         let label = &self.labels.get(&self.blocks[id.index()])[1..];
         // An unused block without a name goes on from the line before.
         let mut line_start = out.len();
@@ -266,7 +280,7 @@ impl<'a> FunctionPrinter<'a> {
     }
 
     /// Every edge, by target. LLVM holds a block's latest use first, unless the file reorders them.
-    fn edges_in_use_order(&self) -> Vec<Edge> {
+    pub(super) fn edges_in_use_order(&self) -> Vec<Edge> {
         let mut edges = Vec::with_capacity(2 * (self.body.blocks.len() - 1));
         for from in self.body.block_ids().into_iter().rev() {
             let successors = self.module.successors(self.body, from);
@@ -293,7 +307,7 @@ impl<'a> FunctionPrinter<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Edge {
+pub(super) struct Edge {
     from: BlockId,
-    to: BlockId,
+    pub(super) to: BlockId,
 }

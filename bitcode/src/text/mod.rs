@@ -34,6 +34,7 @@ mod module;
 mod names;
 mod number;
 mod numbering;
+mod pieces;
 mod struct_names;
 mod struct_order;
 mod types;
@@ -41,6 +42,8 @@ mod upgrade;
 
 pub use function::FunctionPrinter;
 pub(crate) use instruction::CALLING_CONVENTIONS;
+#[doc(hidden)]
+pub use pieces::Helpers;
 #[doc(hidden)]
 pub use struct_names::StructNames;
 

@@ -1,7 +1,7 @@
 //! The whole module.
 
 use super::names::{put_name, put_quoted};
-use super::{Comment, Printer, global::group_of};
+use super::{Comment, Helpers, Printer, global::group_of};
 use crate::Result;
 use crate::ir::{Function, GlobalId};
 use dxil_base::{limits::OUTPUT_SIZE, text::Put};
@@ -13,6 +13,17 @@ impl Printer<'_> {
     ///
     /// If `out` grows beyond [`OUTPUT_SIZE`].
     pub fn write(&self, out: &mut Vec<u8>, comment: &mut Comment) -> Result<()> {
+        self.write_helped(out, comment, None)
+    }
+
+    /// As [`write`](Self::write), but other threads may print pieces of a long function.
+    #[doc(hidden)]
+    pub fn write_helped(
+        &self,
+        out: &mut Vec<u8>,
+        comment: &mut Comment,
+        helpers: Option<&Helpers>,
+    ) -> Result<()> {
         self.target(out);
         if !self.structs.is_empty() {
             out.push(b'\n');
@@ -26,7 +37,7 @@ impl Printer<'_> {
         let mut last_group = None;
         for (id, global) in self.globals_in_order() {
             if let Some(function) = global.function() {
-                self.whole_function(out, id, function, comment);
+                self.whole_function(out, id, function, comment, helpers);
             } else {
                 if last_group.replace(group_of(global)) != last_group {
                     out.push(b'\n');
@@ -50,7 +61,7 @@ impl Printer<'_> {
         comment: &mut Comment,
     ) -> Result<()> {
         if let Some(function) = self.module[id].function() {
-            self.whole_function(out, id, function, comment);
+            self.whole_function(out, id, function, comment, None);
             out.push(b'\n');
         }
         OUTPUT_SIZE.check(out.len())
@@ -105,6 +116,7 @@ impl Printer<'_> {
         id: GlobalId,
         function: &Function,
         comment: &mut Comment,
+        helpers: Option<&Helpers>,
     ) {
         out.push(b'\n');
         let attributes = self.attributes.of_function(id, function.attributes);
@@ -115,7 +127,11 @@ impl Printer<'_> {
         let body = self.function(id);
         self.header(out, id, function, body.as_ref());
         if let Some(body) = body {
-            body.blocks(out.put(" {"), comment);
+            out.put(" {");
+            match helpers.filter(|_| body.is_long()) {
+                Some(helpers) => body.blocks_in_pieces(out, comment, helpers),
+                None => body.blocks(out, comment),
+            }
             out.push(b'}');
         }
     }

@@ -60,7 +60,7 @@ const WITHOUT_CODE: &[&str] = &[
 /// Print compiled Direct3D 12 shaders (DXIL), as DXC does and in ways that it does not
 ///
 /// With no view chosen, it prints what `dxc -dumpbin` prints, byte for byte. Views can be combined.
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(name = "dxil-dump", after_help = EXAMPLES)]
 pub struct Arguments {
     /// Shaders in any form (container, part, bitcode, PDB, C header), directories, or - for stdin
@@ -171,6 +171,14 @@ enum TableStyle {
 }
 
 impl Arguments {
+    /// What a command line of these paths and no option gives.
+    pub fn of_paths(paths: Vec<PathBuf>) -> Self {
+        Self {
+            paths,
+            ..Self::default()
+        }
+    }
+
     /// The views that were asked for, in the order that they are printed in.
     pub fn views(&self) -> Vec<View> {
         // The model holds what each view that can be combined with --json would show.
@@ -210,7 +218,7 @@ impl Arguments {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Structs", about = None, long_about = None)]
 pub struct StructArguments {
     /// One source file with a struct for each buffer of all the shaders, and layout assertions

@@ -20,7 +20,7 @@ use crate::{
 };
 
 fn main() -> ExitCode {
-    dxil_tools::main(dump)
+    dxil_tools::main_of_paths(Arguments::of_paths, dump)
 }
 
 fn dump(arguments: Arguments, run: &mut Run) {

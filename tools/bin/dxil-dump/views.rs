@@ -169,8 +169,9 @@ pub const LISTING: View = view("ll", |subject, report| {
         return highlighted(report, write);
     }
     let mut spill = subject.stem.is_none().then(|| report.spiller());
+    let threads = report.threads();
     highlighted(report, |out| {
-        listing::write_annotated(shader, out, |_, _, out| {
+        listing::write_on_threads(shader, out, &threads, |out| {
             if let Some(spill) = &mut spill {
                 spill(out);
             }

@@ -27,7 +27,7 @@ pub use functions::write_functions;
 use crate::{Depth, ModulePart, Program, Shader};
 use dxil_base::{Result, limits::OUTPUT_SIZE};
 use dxil_bitcode::ir::InstructionId;
-use dxil_bitcode::text::{FunctionPrinter, Printer, Style};
+use dxil_bitcode::text::{Comment, FunctionPrinter, Helpers, Printer, Style};
 use dxil_container::ShaderKind;
 use std::borrow::Cow;
 
@@ -67,6 +67,28 @@ pub fn write(shader: &Shader<'_>, out: &mut Vec<u8>) -> Result<()> {
 pub fn write_annotated(
     shader: &Shader<'_>,
     out: &mut Vec<u8>,
+    annotate: impl FnMut(&FunctionPrinter<'_>, InstructionId, &mut Vec<u8>),
+) -> Result<()> {
+    write_with(shader, out, None, annotate)
+}
+
+/// Appends the listing, with a long function on as many threads as `threads` gives. Now and then
+/// `spill` is called, and may take the text so far.
+#[doc(hidden)]
+pub fn write_on_threads(
+    shader: &Shader<'_>,
+    out: &mut Vec<u8>,
+    threads: &dyn Fn() -> usize,
+    mut spill: impl FnMut(&mut Vec<u8>),
+) -> Result<()> {
+    write_with(shader, out, Some(threads), |_, _, out| spill(out))
+}
+
+/// `annotate` sees only the instructions that the caller's thread prints.
+fn write_with(
+    shader: &Shader<'_>,
+    out: &mut Vec<u8>,
+    threads: Option<&dyn Fn() -> usize>,
     mut annotate: impl FnMut(&FunctionPrinter<'_>, InstructionId, &mut Vec<u8>),
 ) -> Result<()> {
     let program = listed(shader)?;
@@ -79,10 +101,18 @@ pub fn write_annotated(
         loaded = overloads::loaded(module, &mut style);
     }
     let mut comments = Comments::new(module);
-    let printed = Printer::with_style(&loaded, &style).write(out, &mut |function, id, out| {
-        comments.write(function, id, out);
-        annotate(function, id, out);
-    });
+    let comment = &|| -> Box<Comment> {
+        let mut comments = Comments::new(module);
+        Box::new(move |function, id, out| comments.write(function, id, out))
+    };
+    let printed = Printer::with_style(&loaded, &style).write_helped(
+        out,
+        &mut |function, id, out| {
+            comments.write(function, id, out);
+            annotate(function, id, out);
+        },
+        threads.map(|threads| Helpers { threads, comment }).as_ref(),
+    );
     out.push(b'\n');
     printed.map_err(|error| program.locate(error))
 }
